@@ -1,0 +1,3 @@
+language: typescript
+app: npx tsx charts/main.ts
+output: dist

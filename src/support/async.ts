@@ -1,0 +1,43 @@
+/** Resolves after `ms`, or as soon as the signal aborts. It never rejects, so a loop checks the signal itself. */
+export function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal?.aborted) return resolve();
+    const finish = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', finish);
+      resolve();
+    };
+    const timer = setTimeout(finish, Math.min(ms, MAX_TIMER_MS));
+    signal?.addEventListener('abort', finish);
+  });
+}
+
+/** Node fires a longer timer at once. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export function whenAborted(signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal.aborted) resolve();
+    else signal.addEventListener('abort', () => resolve(), { once: true });
+  });
+}
+
+/** Maps with at most `limit` calls in flight, and keeps the order. */
+export async function mapConcurrently<T, R>(
+  items: readonly T[],
+  limit: number,
+  map: (item: T, index: number) => Promise<R>,
+): Promise<R[]> {
+  const results: R[] = [];
+  let next = 0;
+  const lane = async (): Promise<void> => {
+    for (let index = next++; index < items.length; index = next++) results[index] = await map(items[index] as T, index);
+  };
+  await Promise.all(Array.from({ length: Math.min(limit, items.length) }, lane));
+  return results;
+}
+
+/** The wait before retry number `failures` (from 1): doubling, capped, and jittered downwards by up to a fifth. */
+export function backoff(failures: number, firstMs: number, capMs: number): number {
+  return Math.min(capMs, firstMs * 2 ** (failures - 1)) * (1 - Math.random() / 5);
+}
