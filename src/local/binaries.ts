@@ -1,0 +1,65 @@
+import { Exit, Failure } from '../support/errors.js';
+import { cacheEntry, fillCache, readCache } from './cache.js';
+import { condaInstaller } from './conda.js';
+import { type Binaries, executablesNamed, foldersOnPath, PROGRAM_NAMES } from './program-set.js';
+import { OFFICIAL_RELEASES, releaseInstaller, type ReleaseSource } from './releases.js';
+import { completeSet } from './search.js';
+
+export type { Binaries };
+
+export const DEFAULT_VERSION = '1.34.3';
+
+export interface FindOptions {
+  /** Defaults to TEAMSPACE_K8S_VERSION. With neither, any supported version that is already installed will do. */
+  version?: string;
+  progress?: (line: string) => void;
+  env?: NodeJS.ProcessEnv;
+  releases?: ReleaseSource;
+}
+
+/** Finds the control plane's programs in KUBEBUILDER_ASSETS, on PATH or in the cache, or else installs them. */
+export async function findBinaries(options: FindOptions = {}): Promise<Binaries> {
+  const { env = process.env, releases = OFFICIAL_RELEASES, progress = (): void => undefined } = options;
+  if (releases.platform === 'win32') {
+    throw new Failure('The Kubernetes API server does not run on Windows. Use WSL or a Linux container.');
+  }
+  const chosen = parseVersion(options.version || env.TEAMSPACE_K8S_VERSION);
+  const version = chosen ?? DEFAULT_VERSION;
+  const entry = cacheEntry(version, env);
+
+  const found = (await findInstalled(env, chosen, progress)) ?? readCache(entry);
+  if (found) return found;
+
+  const installer = condaInstaller(version, env, progress) ?? releaseInstaller(version, releases, progress);
+  const installed = await fillCache(entry, installer);
+  progress(`Installed Kubernetes ${version} in ${entry}`);
+  return installed;
+}
+
+async function findInstalled(
+  env: NodeJS.ProcessEnv,
+  chosen: string | undefined,
+  progress: (line: string) => void,
+): Promise<Binaries | undefined> {
+  const assets = env.KUBEBUILDER_ASSETS ? [env.KUBEBUILDER_ASSETS] : [];
+  if (assets.length > 0 && executablesNamed(PROGRAM_NAMES.apiServer, assets).length === 0) {
+    progress(`KUBEBUILDER_ASSETS (${env.KUBEBUILDER_ASSETS}) has no ${PROGRAM_NAMES.apiServer}`);
+  }
+  const folders = [...new Set([...assets, ...foldersOnPath(env)])];
+  for (const apiServer of executablesNamed(PROGRAM_NAMES.apiServer, folders)) {
+    const result = await completeSet(apiServer, folders, chosen);
+    if ('binaries' in result) return result.binaries;
+    progress(`Not using ${apiServer}: ${result.unusable}`);
+  }
+  return undefined;
+}
+
+function parseVersion(text: string | undefined): string | undefined {
+  if (!text) return undefined;
+  const version = /^v?(\d+\.\d+\.\d+)$/.exec(text)?.[1];
+  if (version) return version;
+  throw new Failure(
+    `"${text}" is not a Kubernetes version. Give all three numbers, as in ${DEFAULT_VERSION}.`,
+    Exit.usage,
+  );
+}

@@ -1,0 +1,71 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Authority, type Identity, newSigningKey } from './authority.js';
+
+/** The files of the state folder, which is every program's working directory. */
+export const FILES = {
+  ca: 'ca.crt',
+  etcdCert: 'etcd.crt',
+  etcdKey: 'etcd.key',
+  apiServerCert: 'kube-apiserver.crt',
+  apiServerKey: 'kube-apiserver.key',
+  serviceAccountKey: 'service-accounts.key',
+  adminKubeconfig: 'kubeconfig',
+  controllerManagerKubeconfig: 'kube-controller-manager.kubeconfig',
+  auditPolicy: 'audit-policy.json',
+  auditLog: 'audit.log',
+} as const;
+
+export const READINESS_USER = 'system:teamspace-readiness';
+const CONTROLLER_MANAGER_USER = 'system:kube-controller-manager';
+const CONTEXT = 'teamspace-local';
+
+// The first rule that matches decides.
+const AUDIT_POLICY = {
+  apiVersion: 'audit.k8s.io/v1',
+  kind: 'Policy',
+  omitStages: ['RequestReceived', 'Panic'],
+  rules: [
+    { level: 'Metadata', userGroups: ['system:serviceaccounts:teamspace-system'] },
+    { level: 'None', userGroups: ['system:serviceaccounts', 'system:unauthenticated'] },
+    { level: 'None', users: ['system:apiserver', CONTROLLER_MANAGER_USER, READINESS_USER] },
+    { level: 'Metadata' },
+  ],
+};
+
+export function writeStateFiles(directory: string, authority: Authority, server: string): void {
+  const etcd = authority.loopbackServer('etcd');
+  const apiServer = authority.loopbackServer('kube-apiserver');
+  const kubeconfigOf = (user: string, groups: string[]): string =>
+    kubeconfig(server, authority.cert, authority.client(user, groups));
+  const contents = {
+    [FILES.ca]: authority.cert,
+    [FILES.etcdCert]: etcd.cert,
+    [FILES.etcdKey]: etcd.key,
+    [FILES.apiServerCert]: apiServer.cert,
+    [FILES.apiServerKey]: apiServer.key,
+    [FILES.serviceAccountKey]: newSigningKey(),
+    [FILES.adminKubeconfig]: kubeconfigOf('admin', ['system:masters']),
+    [FILES.controllerManagerKubeconfig]: kubeconfigOf(CONTROLLER_MANAGER_USER, []),
+    [FILES.auditPolicy]: JSON.stringify(AUDIT_POLICY),
+    [FILES.auditLog]: '',
+  };
+  for (const [name, content] of Object.entries(contents))
+    writeFileSync(join(directory, name), content, { mode: 0o600 });
+}
+
+export function base64(pem: string): string {
+  return Buffer.from(pem).toString('base64');
+}
+
+function kubeconfig(server: string, ca: string, { cert, key }: Identity): string {
+  const config = {
+    apiVersion: 'v1',
+    kind: 'Config',
+    clusters: [{ name: CONTEXT, cluster: { server, 'certificate-authority-data': base64(ca) } }],
+    users: [{ name: CONTEXT, user: { 'client-certificate-data': base64(cert), 'client-key-data': base64(key) } }],
+    contexts: [{ name: CONTEXT, context: { cluster: CONTEXT, user: CONTEXT } }],
+    'current-context': CONTEXT,
+  };
+  return `${JSON.stringify(config, null, 2)}\n`;
+}
