@@ -12,10 +12,11 @@ const LAYERS: Record<string, string[]> = {
   'src/runtime': ['support', 'kube'],
   'src/engine': ['support', 'kube', 'api', 'runtime'],
   'src/teamspace': ['support', 'kube', 'api', 'engine'],
-  'src/webapp': ['support', 'kube', 'api', 'engine'],
+  'src/webapp': ['support', 'kube', 'api', 'engine', 'teamspace'],
   charts: ['support', 'kube', 'api', 'engine', 'teamspace', 'webapp'],
   'src/worker': ['support', 'kube', 'api', 'runtime', 'engine', 'teamspace', 'webapp'],
   'src/admin': ['support', 'kube', 'api', 'input', 'engine', 'teamspace', 'webapp', 'charts'],
+  'src/dev': ['support', 'kube', 'api', 'local', 'charts'],
 };
 const ALL_LAYERS = [...Object.keys(LAYERS).map((folder) => folder.replace('src/', '')), 'cli'];
 

@@ -1,3 +1,5 @@
+import { setMaxListeners } from 'node:events';
+
 /** Resolves after `ms`, or as soon as the signal aborts. It never rejects, so a loop checks the signal itself. */
 export function pause(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
@@ -7,7 +9,7 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
       signal?.removeEventListener('abort', finish);
       resolve();
     };
-    const timer = setTimeout(finish, Math.min(ms, MAX_TIMER_MS));
+    const timer = setTimeout(finish, Math.min(Math.max(ms, 0), MAX_TIMER_MS));
     signal?.addEventListener('abort', finish);
   });
 }
@@ -40,4 +42,35 @@ export async function mapConcurrently<T, R>(
 /** The wait before retry number `failures` (from 1): doubling, capped, and jittered downwards by up to a fifth. */
 export function backoff(failures: number, firstMs: number, capMs: number): number {
   return Math.min(capMs, firstMs * 2 ** (failures - 1)) * (1 - Math.random() / 5);
+}
+
+/** A controller that also aborts when any parent does. Abort it when done, which lets go of the parents. */
+export function childAbort(...parents: AbortSignal[]): AbortController {
+  const child = new AbortController();
+  setMaxListeners(0, child.signal);
+  for (const parent of parents) {
+    if (parent.aborted) child.abort(parent.reason);
+    else parent.addEventListener('abort', () => child.abort(parent.reason), { signal: child.signal });
+  }
+  return child;
+}
+
+/** Lets loops wait until some state has changed. */
+export class Bell {
+  private readonly listeners = new Set<() => void>();
+
+  ring(): void {
+    for (const listener of [...this.listeners]) listener();
+  }
+
+  /** Resolves once the condition holds, the signal aborts, or the time is up. It is checked at each ring. */
+  async until(condition: () => boolean, signal: AbortSignal, timeoutMs = Infinity): Promise<void> {
+    if (condition()) return;
+    const waiting = childAbort(signal);
+    const listener = (): void => (condition() ? waiting.abort() : undefined);
+    this.listeners.add(listener);
+    await (timeoutMs === Infinity ? whenAborted(waiting.signal) : pause(timeoutMs, waiting.signal));
+    this.listeners.delete(listener);
+    waiting.abort();
+  }
 }

@@ -1,0 +1,169 @@
+import { Credentials } from './credentials.js';
+import { ApiError, hasStatus, type Status } from './errors.js';
+import { type Address, type Kind, pathOf } from './kinds.js';
+import type { ClusterSelection } from './kubeconfig.js';
+import type { KubeObject, Metadata, PatchOperation, Stored } from './objects.js';
+import { type Request, Transport } from './transport.js';
+
+export const FIELD_MANAGER = 'teamspace';
+const PAGE_SIZE = 250;
+const LIST_RESTARTS = 2;
+
+export interface Selector {
+  namespace?: string;
+  labelSelector?: string;
+  fieldSelector?: string;
+}
+
+export interface WatchEvent<T extends KubeObject> {
+  type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
+  object: Stored<T>;
+}
+
+export interface WatchOptions<T extends KubeObject> extends Selector {
+  resourceVersion: string;
+  timeoutSeconds: number;
+  onOpen: () => void;
+  onEvent: (event: WatchEvent<T>) => void;
+}
+
+interface Page<T extends KubeObject> {
+  metadata: { resourceVersion: string; continue?: string };
+  items: Stored<T>[] | null;
+}
+
+/** What bounds a client's requests. */
+export interface Scope {
+  signal?: AbortSignal;
+  /** Called just before each write is sent. It throws to stop it. */
+  beforeWrite?: () => void;
+}
+
+/** The API's verbs. Every method throws `ApiError` or `TransportError` unless it says otherwise. */
+export class KubeClient {
+  constructor(
+    readonly transport: Transport,
+    private readonly scope: Scope = {},
+  ) {}
+
+  /** Reads the kubeconfig. It contacts nothing yet. */
+  static connect(selection: ClusterSelection): KubeClient {
+    return new KubeClient(new Transport(new Credentials(selection)));
+  }
+
+  /** A client on the same connections. */
+  within(scope: Scope): KubeClient {
+    return new KubeClient(this.transport, { ...this.scope, ...scope });
+  }
+
+  close(): void {
+    this.transport.credentials.close();
+  }
+
+  /** Gives `undefined` only when the server says that this object does not exist. */
+  async get<T extends KubeObject>(kind: Kind<T>, name: string, namespace?: string): Promise<Stored<T> | undefined> {
+    try {
+      return await this.json({ method: 'GET', path: pathOf(kind, { name, namespace }) });
+    } catch (error) {
+      if (error instanceof ApiError && error.isObjectMissing) return undefined;
+      throw error;
+    }
+  }
+
+  async list<T extends KubeObject>(kind: Kind<T>, selector: Selector = {}): Promise<Stored<T>[]> {
+    return (await this.snapshot(kind, selector, (object) => object)).items;
+  }
+
+  /** A whole list at one version. `keep` runs page by page, so what it drops is never held at once. */
+  async snapshot<T extends KubeObject, R>(
+    kind: Kind<T>,
+    { namespace, labelSelector, fieldSelector }: Selector,
+    keep: (object: Stored<T>) => R | undefined,
+  ): Promise<{ items: R[]; resourceVersion: string }> {
+    let items: R[] = [];
+    let token: string | undefined;
+    for (let restarts = 0; ;) {
+      const parameters = query({ labelSelector, fieldSelector, limit: PAGE_SIZE, continue: token });
+      try {
+        const page = await this.json<Page<T>>({ method: 'GET', path: pathOf(kind, { namespace }) + parameters });
+        for (const item of page.items ?? []) {
+          // Items of built-in kinds come without these two.
+          const kept = keep(Object.assign(item, { apiVersion: kind.apiVersion, kind: kind.kind }));
+          if (kept !== undefined) items.push(kept);
+        }
+        token = page.metadata.continue;
+        if (!token) return { items, resourceVersion: page.metadata.resourceVersion };
+      } catch (error) {
+        if (!hasStatus(error, 410) || ++restarts > LIST_RESTARTS) throw error;
+        [items, token] = [[], undefined];
+      }
+    }
+  }
+
+  /** Resolves when the server ends the watch. An error in the stream is thrown like any other refusal. */
+  watch<T extends KubeObject>(kind: Kind<T>, options: WatchOptions<T>): Promise<void> {
+    const { namespace, onOpen, onEvent, ...parameters } = options;
+    const path = pathOf(kind, { namespace }) + query({ ...parameters, watch: true, allowWatchBookmarks: true });
+    const silenceLimitMs = (options.timeoutSeconds + 5) * 1000;
+    return this.transport.lines({ method: 'GET', path, silenceLimitMs, signal: this.scope.signal }, onOpen, (line) => {
+      const event = JSON.parse(line) as WatchEvent<T> | { type: 'ERROR'; object: Status };
+      if (event.type === 'ERROR') throw new ApiError(event.object.code ?? 500, event.object);
+      onEvent(event);
+    });
+  }
+
+  create<T extends KubeObject>(kind: Kind<T>, object: KubeObject): Promise<Stored<T>> {
+    return this.json({ method: 'POST', path: writePath(kind, { namespace: object.metadata.namespace }), body: object });
+  }
+
+  replace<T extends KubeObject>(kind: Kind<T>, object: T): Promise<Stored<T>> {
+    return this.json({ method: 'PUT', path: writePath(kind, object.metadata), body: object });
+  }
+
+  /** A forced server-side apply. A `uid` or `resourceVersion` in the object is a precondition. */
+  apply<T extends KubeObject>(kind: Kind<T>, object: KubeObject): Promise<Stored<T>> {
+    const path = `${writePath(kind, object.metadata)}&force=true`;
+    return this.json({ method: 'PATCH', path, body: object, contentType: 'application/apply-patch+yaml' });
+  }
+
+  /** A JSON patch that holds only for that version of the object. Unlike an apply, it never creates one. */
+  patch<T extends KubeObject>(
+    kind: Kind<T>,
+    { name, namespace, resourceVersion }: Metadata,
+    operations: readonly PatchOperation[],
+    subresource?: string,
+  ): Promise<Stored<T>> {
+    // A mismatch here is a 409, where a failed `test` would be a bare 422.
+    const body = [{ op: 'replace', path: '/metadata/resourceVersion', value: resourceVersion }, ...operations];
+    const path = writePath(kind, { name, namespace, subresource });
+    return this.json({ method: 'PATCH', path, body, contentType: 'application/json-patch+json' });
+  }
+
+  /** A `uid` or `resourceVersion` in the metadata is a precondition. An object that is already gone is no error. */
+  async delete(kind: Kind, { name, namespace, uid, resourceVersion }: Metadata): Promise<void> {
+    const body = { preconditions: { uid, resourceVersion }, propagationPolicy: 'Background' };
+    try {
+      await this.text({ method: 'DELETE', path: pathOf(kind, { name, namespace }), body });
+    } catch (error) {
+      if (!(error instanceof ApiError && error.isObjectMissing)) throw error;
+    }
+  }
+
+  async json<T>(request: Request): Promise<T> {
+    return JSON.parse(await this.text(request)) as T;
+  }
+
+  text(request: Request): Promise<string> {
+    const beforeSend = request.method === 'GET' ? undefined : this.scope.beforeWrite;
+    return this.transport.text({ ...request, signal: this.scope.signal, beforeSend });
+  }
+}
+
+function writePath(kind: Kind, address: Address): string {
+  return `${pathOf(kind, address)}?fieldManager=${FIELD_MANAGER}`;
+}
+
+function query(parameters: Record<string, string | number | boolean | undefined>): string {
+  const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
+  return `?${new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)])).toString()}`;
+}

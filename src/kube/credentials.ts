@@ -1,0 +1,111 @@
+/**
+ * Turns a kubeconfig into headers and a pool of kept-alive connections. Credentials rotate, so they are read again
+ * every minute and after a 401, but once for all concurrent requests: each read may start an exec plugin.
+ */
+import http from 'node:http';
+import https from 'node:https';
+import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
+import { SocksProxyAgent } from 'socks-proxy-agent';
+import { Exit, Failure, messageOf } from '../support/errors.js';
+import { type ClusterSelection, loadKubeconfig } from './kubeconfig.js';
+
+const REREAD_AFTER_MS = 60_000;
+const REREAD_AT_MOST_EVERY_MS = 1000;
+
+export interface Session {
+  /** Everything that a request needs but its method and path. */
+  options: Omit<https.RequestOptions, 'headers'> & { headers: http.OutgoingHttpHeaders; agent: http.Agent };
+  readAt: number;
+}
+
+export class Credentials {
+  readonly server: URL;
+  readonly context: string;
+  readonly defaultNamespace: string;
+  private session?: Session;
+  private reading?: Promise<Session>;
+  private pool?: { identity: string; agent: http.Agent };
+
+  constructor(private readonly selection: ClusterSelection) {
+    const config = loadKubeconfig(selection);
+    const server = config.getCurrentCluster()?.server ?? '';
+    if (!/^https?:\/\//.test(server) || !URL.canParse(server)) {
+      throw new Failure(`the kubeconfig's server "${server}" is not a URL. Write https://HOST:PORT`, Exit.usage);
+    }
+    this.server = new URL(server);
+    this.context = config.getCurrentContext();
+    this.defaultNamespace = config.getContextObject(this.context)?.namespace ?? 'default';
+  }
+
+  current(): Session | Promise<Session> {
+    if (!this.session) return this.reread();
+    // In the background: what is held still works, or else a 401 asks for the wait.
+    if (performance.now() - this.session.readAt > REREAD_AFTER_MS) this.reread().catch(() => undefined);
+    return this.session;
+  }
+
+  /** Credentials newer than the ones that were refused, if there can be any. */
+  async renewed(refused: Session): Promise<Session | undefined> {
+    if (this.session !== refused) return this.session;
+    return performance.now() - refused.readAt < REREAD_AT_MOST_EVERY_MS ? undefined : this.reread();
+  }
+
+  /** After a timeout, the other pooled connections are likely to be dead too. */
+  dropIdleConnections(): void {
+    for (const sockets of Object.values(this.pool?.agent.freeSockets ?? {})) {
+      for (const socket of [...(sockets ?? [])]) socket.destroy();
+    }
+  }
+
+  close(): void {
+    this.pool?.agent.destroy();
+  }
+
+  private reread(): Promise<Session> {
+    this.reading ??= this.read().finally(() => (this.reading = undefined));
+    return this.reading;
+  }
+
+  private async read(): Promise<Session> {
+    if (this.session) this.session.readAt = performance.now();
+    // The context is pinned, so that `kubectl config use-context` cannot send these credentials elsewhere.
+    const config = loadKubeconfig({ ...this.selection, context: this.context });
+    const applied: https.RequestOptions = {};
+    try {
+      await config.applyToHTTPSOptions(applied);
+    } catch (error) {
+      const cause = messageOf(error).trim();
+      throw new Failure(`cannot get credentials for context "${this.context}": ${cause}. Mend its user`, Exit.unknown);
+    }
+    const cluster = config.getCurrentCluster();
+    const { ca, cert, key, rejectUnauthorized, servername, auth, headers } = applied;
+    const agent = this.agentFor({ ca, cert, key, rejectUnauthorized, servername }, cluster?.proxyUrl);
+    const { protocol, hostname, port } = this.server;
+    const target = {
+      protocol,
+      host: hostname.replace(/^\[|\]$/g, ''),
+      port: port || (protocol === 'https:' ? 443 : 80),
+    };
+    const options = { ...target, auth, agent, headers: { ...(headers as http.OutgoingHttpHeaders) } };
+    return (this.session = { options, readAt: performance.now() });
+  }
+
+  private agentFor(tls: https.AgentOptions, proxy: string | undefined): http.Agent {
+    const identity = JSON.stringify([tls, proxy]);
+    if (this.pool?.identity !== identity) {
+      this.dropIdleConnections();
+      this.pool = { identity, agent: createAgent(this.server, tls, proxy) };
+    }
+    return this.pool.agent;
+  }
+}
+
+function createAgent(server: URL, tls: https.AgentOptions, proxy: string | undefined): http.Agent {
+  const given = Object.fromEntries(Object.entries(tls).filter(([, value]) => value !== undefined));
+  // The timeout closes idle connections before a load balancer drops them in silence.
+  const options = { ...given, keepAlive: true, timeout: 30_000 };
+  const secure = server.protocol === 'https:';
+  if (!proxy) return secure ? new https.Agent(options) : new http.Agent(options);
+  if (proxy.startsWith('socks')) return new SocksProxyAgent(proxy, options);
+  return secure ? new HttpsProxyAgent({ ...options, proxy }) : new HttpProxyAgent({ ...options, proxy });
+}

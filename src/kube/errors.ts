@@ -1,0 +1,60 @@
+import { messageOf } from '../support/errors.js';
+
+/** The body of a refusal. */
+export interface Status {
+  code?: number;
+  reason?: string;
+  message?: string;
+  details?: { name?: string; kind?: string; causes?: { reason?: string }[] };
+}
+
+/** The API server answered, and said no. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly body: Status,
+  ) {
+    super(body.message || `HTTP ${status}`);
+  }
+
+  /** A 404 that names the object. Any other 404 means that the kind is not served, and says nothing about the object. */
+  get isObjectMissing(): boolean {
+    return this.status === 404 && Boolean(this.body.details?.name);
+  }
+
+  get isKindMissing(): boolean {
+    return this.status === 404 && !this.isObjectMissing;
+  }
+
+  /** This comes as a 403, but it is no fault of RBAC. */
+  get isNamespaceTerminating(): boolean {
+    return this.body.details?.causes?.some((cause) => cause.reason === 'NamespaceTerminating') ?? false;
+  }
+
+  get isPermissionMissing(): boolean {
+    return (
+      this.status === 403 && /User ".*" cannot |is attempting to grant RBAC|cannot set .*ownerRef/.test(this.message)
+    );
+  }
+}
+
+/** No answer came, so a write may or may not have happened. */
+export class TransportError extends Error {}
+
+export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
+  return error instanceof ApiError && statuses.includes(error.status);
+}
+
+/** The cause, followed by the next step where the kind of failure tells what that is. */
+export function explain(error: unknown): string {
+  const cause = messageOf(error).replace(/\.$/, '');
+  if (error instanceof TransportError) return `${cause}. Check that the cluster is up and that the kubeconfig is right`;
+  if (!(error instanceof ApiError)) return cause;
+  if (error.status === 401)
+    return `the API server refused the credentials (${cause}). Renew the kubeconfig or its token`;
+  if (error.isPermissionMissing) {
+    return `${cause}. Grant that permission; "kubectl apply -f dist/" restores those of the worker`;
+  }
+  if (error.isKindMissing) return `${cause}. If the CRDs are not installed, run "kubectl apply -f dist/"`;
+  return cause;
+}

@@ -1,0 +1,168 @@
+/**
+ * Plain JSON over kept-alive connections. The library's own clients are not used: their serializer drops fields
+ * (`ingress: [{from}]` becomes `[{}]`, which lets everyone in), and they have no timeout and no retry.
+ */
+import http from 'node:http';
+import https from 'node:https';
+import { pause } from '../support/async.js';
+import { codeOf, messageOf } from '../support/errors.js';
+import type { Credentials, Session } from './credentials.js';
+import { ApiError, type Status, TransportError } from './errors.js';
+
+const SILENCE_LIMIT_MS = 15_000;
+const THROTTLED_RETRIES = 3;
+const LONGEST_RETRY_AFTER_S = 10;
+
+export interface Request {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  /** With its query. */
+  path: string;
+  body?: unknown;
+  contentType?: string;
+  /** How long the server may send nothing. */
+  silenceLimitMs?: number;
+  signal?: AbortSignal;
+  /** Called before each attempt. It throws to stop the request from being sent. */
+  beforeSend?: () => void;
+}
+
+export class Transport {
+  /** Told of every attempt. The status is 0 when no answer came. */
+  onResponse?: (method: string, status: number) => void;
+  private readonly send: typeof https.request;
+  private readonly pathPrefix: string;
+
+  constructor(readonly credentials: Credentials) {
+    this.send = credentials.server.protocol === 'https:' ? https.request : http.request;
+    this.pathPrefix = credentials.server.pathname.replace(/\/$/, '');
+  }
+
+  async text(request: Request): Promise<string> {
+    return this.readAll(await this.open(request));
+  }
+
+  /** Calls `onLine` for each whole line. A line that the end of the stream cuts short is dropped. */
+  async lines(request: Request, onOpen: () => void, onLine: (line: string) => void): Promise<void> {
+    const response = await this.open(request);
+    onOpen();
+    let partial = '';
+    await this.consume(response, (chunk) => {
+      const lines = (partial + chunk).split('\n');
+      partial = lines.pop() ?? '';
+      for (const line of lines) if (line) onLine(line);
+    });
+  }
+
+  /** A successful response whose body is still to be read. */
+  private async open(request: Request): Promise<http.IncomingMessage> {
+    let session = await this.credentials.current();
+    for (let retries = 0; ; retries++) {
+      const response = await this.attempt(request, session);
+      const status = response.statusCode ?? 0;
+      if (status >= 200 && status < 300) return response;
+      const refusal = new ApiError(status, parseStatus(await this.readAll(response), request));
+      const renewed = status === 401 && retries === 0 ? await this.credentials.renewed(session) : undefined;
+      if (renewed) session = renewed;
+      else if (status === 429 && retries < THROTTLED_RETRIES) await pause(retryAfterMs(response), request.signal);
+      else throw refusal;
+    }
+  }
+
+  private attempt(request: Request, session: Session): Promise<http.IncomingMessage> {
+    request.signal?.throwIfAborted();
+    request.beforeSend?.();
+    const { method, signal, silenceLimitMs = SILENCE_LIMIT_MS } = request;
+    const body = request.body === undefined ? undefined : JSON.stringify(request.body);
+    const headers: http.OutgoingHttpHeaders = {
+      ...session.options.headers,
+      accept: 'application/json, */*',
+      'user-agent': 'teamspace',
+    };
+    if (body !== undefined) {
+      headers['content-type'] = request.contentType ?? 'application/json';
+      headers['content-length'] = Buffer.byteLength(body);
+    }
+    return new Promise((resolve, reject) => {
+      const outgoing = this.send({ ...session.options, method, headers, path: this.pathPrefix + request.path });
+      let incoming: http.IncomingMessage | undefined;
+      const fail = (error: Error): void => {
+        (incoming ?? outgoing).destroy(error);
+        // Before a proxy has handed over the socket, `destroy` reports nothing.
+        reject(error);
+      };
+      const silence = setTimeout(() => {
+        this.credentials.dropIdleConnections();
+        fail(this.unreachable(`no answer for ${silenceLimitMs / 1000} s`));
+      }, silenceLimitMs);
+      const abort = (): void => {
+        if ((signal?.reason as Error).name === 'TimeoutError') this.credentials.dropIdleConnections();
+        fail(this.unreachable(signal?.reason));
+      };
+      signal?.addEventListener('abort', abort);
+      outgoing.on('close', () => {
+        clearTimeout(silence);
+        signal?.removeEventListener('abort', abort);
+      });
+      outgoing.on('response', (response) => {
+        incoming = response.pause().on('error', () => undefined);
+        response.on('data', () => silence.refresh());
+        this.onResponse?.(method, response.statusCode ?? 0);
+        resolve(response);
+      });
+      outgoing.on('error', (error) => {
+        if (incoming) return;
+        this.onResponse?.(method, 0);
+        // The server may close an idle connection just as it is reused. Nothing was read, so a new one is safe.
+        const closedWhileIdle = outgoing.reusedSocket && codeOf(error) === 'ECONNRESET' && !signal?.aborted;
+        if (closedWhileIdle) resolve(Promise.resolve().then(() => this.attempt(request, session)));
+        else reject(this.unreachable(error));
+      });
+      outgoing.end(body);
+    });
+  }
+
+  private async readAll(response: http.IncomingMessage): Promise<string> {
+    let text = '';
+    await this.consume(response, (chunk) => (text += chunk));
+    return text;
+  }
+
+  private consume(response: http.IncomingMessage, onChunk: (chunk: string) => void): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const cut = (): void => reject(this.unreachable(response.errored ?? 'the connection was cut'));
+      if (response.destroyed) return cut();
+      // Decoding here keeps a character whole when it spans two chunks.
+      response.setEncoding('utf8');
+      response.on('data', (chunk: string) => {
+        try {
+          if (!response.destroyed) onChunk(chunk);
+        } catch (error) {
+          reject(error instanceof Error ? error : new Error(messageOf(error)));
+          response.destroy();
+        }
+      });
+      response.on('end', resolve).on('close', () => response.readableEnded || cut());
+      response.resume();
+    });
+  }
+
+  private unreachable(cause: unknown): TransportError {
+    if (cause instanceof TransportError) return cause;
+    return new TransportError(`cannot reach the API server at ${this.credentials.server.origin}: ${messageOf(cause)}`);
+  }
+}
+
+function parseStatus(text: string, { path }: Request): Status {
+  try {
+    const status = JSON.parse(text) as Status | null;
+    if (typeof status?.message === 'string') return status;
+  } catch {
+    // A load balancer, or the API server's own router, answers in plain text.
+  }
+  return { message: `${path.split('?')[0]}: ${text.trim().slice(0, 200) || 'refused without a reason'}` };
+}
+
+function retryAfterMs(response: http.IncomingMessage): number {
+  const seconds = Number(response.headers['retry-after']);
+  return Math.min(seconds > 0 ? seconds : 1, LONGEST_RETRY_AFTER_S) * 1000;
+}

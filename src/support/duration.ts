@@ -1,0 +1,12 @@
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const PART = /(\d+(?:\.\d+)?)(ms|s|m|h)/g;
+
+/** A duration as kubectl takes it, such as `500ms` or `1h30m`, in milliseconds. `undefined` if it is none. */
+export function parseDuration(text: string): number | undefined {
+  if (text === '0') return 0;
+  if (text === '' || text.replace(PART, '') !== '') return undefined;
+  return [...text.matchAll(PART)].reduce(
+    (total, [, amount, unit = '']) => total + Number(amount) * (UNIT_MS[unit] ?? 0),
+    0,
+  );
+}
