@@ -1,0 +1,38 @@
+import { type Static, Type } from '@sinclair/typebox';
+import { integer, object, oneOf, text } from './schema.js';
+
+const condition = object('One aspect of the state, by the kstatus rules.', {
+  type: text('Ready is always there. The others are there only while they are true.'),
+  status: oneOf('Whether it holds.', ['True', 'False', 'Unknown']),
+  reason: text('The cause as one word, for scripts.'),
+  message: text('The cause and the next step, for people.'),
+  observedGeneration: integer('The generation that this was judged against.'),
+  lastTransitionTime: text('When the status last changed.', { format: 'date-time' }),
+});
+
+export type Condition = Static<typeof condition>;
+
+export const conditions = Type.Array(condition, {
+  description: 'Ready, with Reconciling while a retry is pending, or Stalled while a person has to act.',
+  'x-kubernetes-list-type': 'map',
+  'x-kubernetes-list-map-keys': ['type'],
+});
+
+export const observedGeneration = integer(
+  'The generation that was applied, or found impossible to apply. It stays behind while a retry is pending.',
+);
+
+/** The part of a status that all our kinds share. */
+export interface CommonStatus {
+  observedGeneration?: number;
+  conditions?: Condition[];
+}
+
+export function findCondition(status: CommonStatus | undefined, type: string): Condition | undefined {
+  return status?.conditions?.find((candidate) => candidate.type === type);
+}
+
+/** Ready for the present generation. A Ready left from the one before does not count. */
+export function isReady({ metadata, status }: { metadata: { generation?: number }; status?: CommonStatus }): boolean {
+  return status?.observedGeneration === metadata.generation && findCondition(status, 'Ready')?.status === 'True';
+}

@@ -1,0 +1,20 @@
+import { SYSTEM_NAMESPACE } from './names.js';
+
+/** The choices, made when the charts are synthesized, that decide what the CRDs accept. */
+export interface SchemaOptions {
+  /** The worker's own namespace. */
+  readonly namespace: string;
+  /** The most that `spec.pods` may be. */
+  readonly maxPods: number;
+  /** The ClusterRoles that members may be given. */
+  readonly roles: readonly string[];
+  /** Whether the cluster has admission policies and `optionalOldSelf`, which both came with Kubernetes 1.30. */
+  readonly policies: boolean;
+}
+
+export const DEFAULT_SCHEMA_OPTIONS: SchemaOptions = {
+  namespace: SYSTEM_NAMESPACE,
+  maxPods: 50,
+  roles: ['admin', 'edit', 'view'],
+  policies: true,
+};

@@ -1,0 +1,56 @@
+/** Every name that users' manifests and scripts rely on. */
+
+export const GROUP = 'platform.labhub.io';
+export const VERSION = 'v1alpha1';
+export const API_VERSION = `${GROUP}/${VERSION}`;
+
+/** The worker's ServiceAccount, Deployment and Lease. */
+export const WORKER_NAME = 'teamspace';
+export const SYSTEM_NAMESPACE = 'teamspace-system';
+export const ARCHIVE_NAMESPACE = 'teamspace-archive';
+
+export const FINALIZER = `${GROUP}/cleanup`;
+
+export const Label = {
+  team: `${GROUP}/teamspace`,
+  webApp: `${GROUP}/webapp`,
+  retainedFrom: `${GROUP}/retained-from`,
+  /** On a namespace under `Forbid`. The admission policy selects on it. */
+  protected: `${GROUP}/protected`,
+  /** On a namespace under `network.locked`. The admission policy selects on it. */
+  networkLocked: `${GROUP}/network-locked`,
+  record: `${GROUP}/record`,
+  podSecurity: 'pod-security.kubernetes.io/enforce',
+  /** On every object of the installation. */
+  partOf: 'app.kubernetes.io/part-of',
+} as const;
+
+export const Annotation = {
+  adopt: `${GROUP}/adopt`,
+  allowDelete: `${GROUP}/allow-delete`,
+  /** `Created/<TeamSpace UID>` or `Adopted/<TeamSpace UID>`. It is written with the claim, so a crash cannot lose it. */
+  origin: `${GROUP}/origin`,
+  /** The UID of the TeamSpace that let this namespace go. */
+  releasedBy: `${GROUP}/released-by`,
+  /** On a WebApp's pods: which `config` they were started with. */
+  configHash: `${GROUP}/config-hash`,
+} as const;
+
+export const NAMESPACE_PREFIX = 'team-';
+export const QUOTA_NAME = 'team-quota';
+export const LIMITS_NAME = 'team-limits';
+export const ISOLATION_NAME = 'team-isolation';
+
+export function bindingName(role: string): string {
+  return `team-${role}`;
+}
+
+export const PolicyName = {
+  installation: 'teamspace-protect-installation',
+  forbid: 'teamspace-forbid-deletion',
+  managedObjects: 'teamspace-protect-managed-objects',
+  namespaceMarks: 'teamspace-protect-namespace-marks',
+  networkLock: 'teamspace-network-lock',
+  workerNamespaces: 'teamspace-confine-worker-namespaces',
+  workerObjects: 'teamspace-confine-worker-objects',
+} as const;

@@ -1,0 +1,130 @@
+/** Building blocks that give a CRD's structural schema and its TypeScript type from one declaration. */
+import { type TObject, type TProperties, type TSchema, type TUnsafe, Type } from '@sinclair/typebox';
+import { mapValues } from '../support/json.js';
+import { QUANTITY_PATTERN, type Quantity } from './quantity.js';
+
+export interface Rule {
+  rule: string;
+  /** Says what to write. */
+  message: string;
+  fieldPath?: string;
+  optionalOldSelf?: boolean;
+}
+
+/** The subset of OpenAPI that the CRDs use. */
+export interface Schema {
+  type?: 'object' | 'array' | 'string' | 'integer' | 'boolean';
+  description?: string;
+  properties?: Record<string, Schema>;
+  required?: string[];
+  additionalProperties?: Schema;
+  items?: Schema;
+  enum?: string[];
+  default?: unknown;
+  format?: string;
+  pattern?: string;
+  minimum?: number;
+  maximum?: number;
+  minLength?: number;
+  maxLength?: number;
+  minItems?: number;
+  maxItems?: number;
+  maxProperties?: number;
+  'x-kubernetes-int-or-string'?: boolean;
+  'x-kubernetes-preserve-unknown-fields'?: boolean;
+  'x-kubernetes-validations'?: Rule[];
+}
+
+export const DNS_LABEL = '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$';
+export const LABEL_VALUE = '^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$';
+const DNS_SUBDOMAIN = '[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*';
+export const QUALIFIED_NAME = `^(${DNS_SUBDOMAIN}/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$`;
+
+export const optional = Type.Optional.bind(Type);
+
+function rules(list: readonly Rule[]): Pick<Schema, 'x-kubernetes-validations'> {
+  return list.length > 0 ? { 'x-kubernetes-validations': [...list] } : {};
+}
+
+/** A rule rather than a `pattern`, whose refusal would only quote the regular expression. */
+export function matching(pattern: string, message: string): Rule {
+  return { rule: `self.matches('${pattern}')`, message };
+}
+
+export function object<P extends TProperties>(description: string, properties: P, ...checks: Rule[]): TObject<P> {
+  return Type.Object(properties, { description, ...rules(checks) });
+}
+
+export function text(description: string, limits: Schema = {}, ...checks: Rule[]): TUnsafe<string> {
+  return Type.Unsafe({ type: 'string', description, ...limits, ...rules(checks) });
+}
+
+export function integer(description: string, limits: Schema = {}): TUnsafe<number> {
+  return Type.Unsafe({ type: 'integer', description, ...limits });
+}
+
+export function flag(description: string): TUnsafe<boolean> {
+  return Type.Unsafe({ type: 'boolean', description });
+}
+
+export function oneOf<const V extends string>(description: string, values: readonly V[]): TUnsafe<V> {
+  return Type.Unsafe({ type: 'string', description, enum: [...values] });
+}
+
+export function list<S extends TSchema>(description: string, items: S, limits: Schema): TUnsafe<S['static'][]> {
+  return Type.Unsafe({ type: 'array', description, items, ...limits });
+}
+
+export function map<S extends TSchema>(
+  description: string,
+  values: S,
+  maxProperties: number | undefined,
+  ...checks: Rule[]
+): TUnsafe<Record<string, S['static']>> {
+  return Type.Unsafe({ type: 'object', description, additionalProperties: values, maxProperties, ...rules(checks) });
+}
+
+export function namespaceName(description: string, ...checks: Rule[]): TUnsafe<string> {
+  const form = matching(
+    DNS_LABEL,
+    'must be a namespace name: lower-case letters, digits and "-", such as "ingress-nginx"',
+  );
+  return text(description, { maxLength: 63 }, form, ...checks);
+}
+
+export function quantityText(description: string, examples: string, limits: Schema = {}): TUnsafe<string> {
+  return text(
+    description,
+    { maxLength: 32, ...limits },
+    matching(QUANTITY_PATTERN, `must be a quantity such as ${examples}`),
+  );
+}
+
+/**
+ * An integer or a string. The API server takes such a value to be megabytes long when it prices a rule, so the
+ * pattern decides, and a cheap rule puts the usual mistakes into words.
+ */
+export function quantity(description: string): TUnsafe<Quantity> {
+  const looksRight = "type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))";
+  return Type.Unsafe({
+    'x-kubernetes-int-or-string': true,
+    description,
+    pattern: QUANTITY_PATTERN,
+    maxLength: 32,
+    minimum: 0,
+    ...rules([{ rule: looksRight, message: 'must be a whole number, or a quantity such as "500m" or "8Gi"' }]),
+  });
+}
+
+/** The same shape with no limits, for a status that records a value which was checked when it came in. */
+export function unchecked<S extends TSchema>(schema: S, description?: string): TUnsafe<S['static']> {
+  const strip = (node: Schema): Schema => ({
+    type: node.type,
+    description: node.description,
+    'x-kubernetes-int-or-string': node['x-kubernetes-int-or-string'],
+    properties: node.properties && mapValues(node.properties, strip),
+    additionalProperties: node.additionalProperties && strip(node.additionalProperties),
+    items: node.items && strip(node.items),
+  });
+  return Type.Unsafe({ ...strip(schema), ...(description ? { description } : {}) });
+}

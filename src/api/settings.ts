@@ -1,0 +1,143 @@
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- the schema is the type, so it is inferred */
+/** The settings that a TeamSpace and the defaults of a TeamSpaceClass have in common. */
+import type { Static } from '@sinclair/typebox';
+import { GROUP } from './names.js';
+import { flag, integer, LABEL_VALUE, list, map, matching, namespaceName, object, oneOf, optional } from './schema.js';
+import { QUALIFIED_NAME, quantity, quantityText, type Rule, text } from './schema.js';
+
+/** Each from the loosest to the strictest. */
+export const ISOLATION_LEVELS = ['None', 'Ingress', 'Full'] as const;
+export const POD_SECURITY_LEVELS = ['privileged', 'baseline', 'restricted'] as const;
+
+export const CONTAINER_RESOURCES = ['cpu', 'memory', 'ephemeral-storage'] as const;
+export type ContainerResource = (typeof CONTAINER_RESOURCES)[number];
+
+/** Quota keys that `pods`, `cpu` and `memory` already set. */
+export const DEDICATED_QUOTA_KEYS = ['pods', 'cpu', 'requests.cpu', 'memory', 'requests.memory'];
+
+const UNPREFIXED_QUOTA_KEYS =
+  '^(pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|' +
+  'persistentvolumeclaims|requests[.]storage|((requests|limits)[.])?(cpu|memory|ephemeral-storage)|' +
+  '(requests[.])?hugepages-.+)$';
+
+export const RESERVED_METADATA_KEY = `^([^/]*[.])?(kubernetes[.]io|k8s[.]io|${GROUP.replaceAll('.', '[.]')})/`;
+
+export const QUOTA_KEY_RULE: Rule = {
+  rule: `self.all(k, k.matches('${QUALIFIED_NAME}') && (k.contains('/') || k.matches('${UNPREFIXED_QUOTA_KEYS}')))`,
+  message:
+    'each key must be a ResourceQuota key, such as "requests.storage", "limits.memory", "count/jobs.batch" or ' +
+    '"requests.nvidia.com/gpu"',
+};
+
+const METADATA_KEY_RULES: Rule[] = [
+  {
+    rule: `self.all(k, k.matches('${QUALIFIED_NAME}'))`,
+    message:
+      'each key must be at most 63 letters, digits, "-", "_" and ".", with an optional prefix: "example.com/owner"',
+  },
+  {
+    rule: `self.all(k, !k.matches('${RESERVED_METADATA_KEY}'))`,
+    message: `keys under kubernetes.io, k8s.io and ${GROUP} are reserved. Use a prefix of your own, or podSecurity for Pod Security`,
+  },
+];
+
+const containerAmounts = (description: string) =>
+  object(description, {
+    cpu: optional(quantity('CPU, such as "50m".')),
+    memory: optional(quantity('Memory, such as "64Mi".')),
+    'ephemeral-storage': optional(quantity('Local scratch space, such as "1Gi".')),
+  });
+
+export const containerResources = (description: string) =>
+  object(description, {
+    requests: optional(containerAmounts('What a container is guaranteed.')),
+    limits: optional(containerAmounts('The most that a container may use.')),
+  });
+
+const member = (roles: readonly string[]) =>
+  object(
+    'Someone who gets a role in the namespace.',
+    {
+      kind: oneOf('What the name refers to.', ['User', 'Group', 'ServiceAccount']),
+      name: text('The name, as the cluster authenticates it.', { minLength: 1, maxLength: 253 }),
+      namespace: optional(namespaceName('Where the ServiceAccount lives.')),
+      role: oneOf('The ClusterRole to bind. The list is chosen when TeamSpace is installed.', roles),
+    },
+    {
+      rule: "(self.kind == 'ServiceAccount') == has(self.__namespace__)",
+      message: 'give a namespace for a ServiceAccount, and none for a User or a Group',
+    },
+    {
+      rule: "self.kind != 'ServiceAccount' || self.name.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')",
+      message: 'write the plain name of the ServiceAccount, such as "deployer", and put its namespace in namespace',
+    },
+  );
+
+const peer = object(
+  'A namespace or a range of addresses.',
+  {
+    namespace: optional(namespaceName('All pods of this namespace.')),
+    cidr: optional(text('A range of addresses, such as "192.0.2.0/24".', { format: 'cidr', maxLength: 49 })),
+    ports: optional(
+      list('Only these ports. Unset: all of them.', integer('A port.', { minimum: 1, maximum: 65535 }), {
+        minItems: 1,
+        maxItems: 64,
+      }),
+    ),
+    protocol: optional(
+      oneOf('Only this protocol. Unset: TCP where there are ports, else all.', ['TCP', 'UDP', 'SCTP']),
+    ),
+  },
+  { rule: 'has(self.__namespace__) != has(self.cidr)', message: 'give either namespace or cidr' },
+);
+
+export const sharedSettings = (roles: readonly string[]) => ({
+  memory: optional(quantityText("The quota's requests.memory.", '"512Mi" or "8Gi"')),
+  quota: optional(
+    map('Any other ResourceQuota keys.', quantity('The limit.'), 64, QUOTA_KEY_RULE, {
+      rule: `self.all(k, !(k in ${JSON.stringify(DEDICATED_QUOTA_KEYS)}))`,
+      message: 'pods, cpu and memory have fields of their own: remove the key here, and set that field',
+    }),
+  ),
+  containerDefaults: optional(containerResources('Resources for containers that declare none.')),
+  members: optional(list('Who may work in the namespace.', member(roles), { maxItems: 256 })),
+  network: optional(
+    object('Which traffic is allowed. It takes a network plugin that enforces NetworkPolicies.', {
+      isolation: optional(
+        oneOf(
+          "Ingress refuses incoming traffic, and Full also outgoing traffic but DNS. Unset: the class's, or None.",
+          ISOLATION_LEVELS,
+        ),
+      ),
+      allowFrom: optional(list("Who may connect, besides the team's own namespace.", peer, { maxItems: 64 })),
+      allowTo: optional(
+        list("Where pods may connect under Full, besides the team's own namespace.", peer, { maxItems: 64 }),
+      ),
+      locked: optional(flag('Stops the team from writing NetworkPolicies, which could open the namespace up again.')),
+    }),
+  ),
+  podSecurity: optional(oneOf('The Pod Security level that the namespace enforces.', POD_SECURITY_LEVELS)),
+  namespaceMetadata: optional(
+    object('Labels and annotations for the namespace.', {
+      labels: optional(
+        map(
+          'Labels for the namespace.',
+          text(
+            'The value.',
+            { maxLength: 63 },
+            matching(LABEL_VALUE, 'a label value is letters, digits, "-", "_" and ".". Put other text in annotations'),
+          ),
+          64,
+          ...METADATA_KEY_RULES,
+        ),
+      ),
+      annotations: optional(
+        map('Annotations for the namespace.', text('The value.', { maxLength: 4096 }), 64, ...METADATA_KEY_RULES),
+      ),
+    }),
+  ),
+});
+
+export type Member = Static<ReturnType<typeof member>>;
+export type Peer = Static<typeof peer>;
+export type ContainerResources = Static<ReturnType<typeof containerResources>>;

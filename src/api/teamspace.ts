@@ -1,0 +1,155 @@
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- the schema is the type, so it is inferred */
+import type { Static } from '@sinclair/typebox';
+import type { KubeObject } from '../kube/objects.js';
+import { conditions, observedGeneration } from './conditions.js';
+import { AGE_COLUMNS, type Definition, READY_COLUMNS, rootSchema } from './definition.js';
+import type { SchemaOptions } from './installation.js';
+import { API_VERSION, ARCHIVE_NAMESPACE, NAMESPACE_PREFIX, SYSTEM_NAMESPACE } from './names.js';
+import { DNS_LABEL, flag, integer, map, matching, namespaceName, object, oneOf, optional } from './schema.js';
+import { quantityText, text, unchecked } from './schema.js';
+import { sharedSettings } from './settings.js';
+
+export const DELETION_POLICIES = ['Delete', 'Retain', 'Forbid'] as const;
+export type DeletionPolicy = (typeof DELETION_POLICIES)[number];
+export const DEFAULT_CPU = '1';
+
+const DAY_OF_ANY_YEAR = '(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31';
+const LEAP_YEAR = '[0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00';
+const CLOCK = '([01][0-9]|2[0-3]):[0-5][0-9]';
+const DATE_TIME = `^([0-9]{4}-(${DAY_OF_ANY_YEAR})|(${LEAP_YEAR})-02-29)T${CLOCK}:[0-5][0-9]([.][0-9]+)?(Z|[-+]${CLOCK})$`;
+
+/** The namespaces that no team may have, besides `kube-*`. */
+export function reservedNamespaces(workerNamespace: string): string[] {
+  return [...new Set(['default', SYSTEM_NAMESPACE, ARCHIVE_NAMESPACE, workerNamespace])];
+}
+
+const spec = ({ maxPods, roles, namespace }: SchemaOptions) =>
+  object(
+    'What the team gets.',
+    {
+      pods: integer('How many pods the team may run.', { minimum: 1, maximum: maxPods }),
+      cpu: optional(quantityText("The quota's requests.cpu.", '"2" or "500m"', { default: DEFAULT_CPU })),
+      namespace: optional(
+        namespaceName(
+          'An existing namespace to adopt in place of team-<name>. It cannot be changed, added or removed later.',
+          {
+            rule: `!(self in ${JSON.stringify(reservedNamespaces(namespace))}) && !self.startsWith('kube-')`,
+            message: "default, kube-* and the worker's own namespaces cannot be adopted: name another one",
+          },
+        ),
+      ),
+      deletionPolicy: optional(
+        oneOf(
+          'What deleting the TeamSpace does to the namespace. Unset: Delete if this TeamSpace created it, else Retain.',
+          DELETION_POLICIES,
+        ),
+      ),
+      suspend: optional(
+        flag('Stops repair and expiry. Deletion, deletionPolicy and the removal of members still work.'),
+      ),
+      expiresAt: optional(
+        text(
+          'When the worker deletes this TeamSpace. A time that has passed when the worker first sees it only stalls it.',
+          { maxLength: 40 },
+          matching(DATE_TIME, 'must be a real date with a time and a zone, such as "2027-03-01T00:00:00Z"'),
+        ),
+      ),
+      className: optional(
+        text(
+          'The TeamSpaceClass that gives defaults and ceilings.',
+          { maxLength: 63 },
+          matching(DNS_LABEL, 'must be the name of a TeamSpaceClass, such as "standard"'),
+        ),
+      ),
+      ...sharedSettings(roles),
+    },
+    {
+      rule: "!has(self.expiresAt) || !has(self.deletionPolicy) || self.deletionPolicy != 'Forbid'",
+      message: 'expiresAt deletes the TeamSpace, and deletionPolicy Forbid refuses that: remove one of them',
+      fieldPath: '.expiresAt',
+    },
+    {
+      rule: 'has(self.__namespace__) ? has(oldSelf.__namespace__) && self.__namespace__ == oldSelf.__namespace__ : !has(oldSelf.__namespace__)',
+      message: 'namespace cannot be changed, added or removed. Delete the TeamSpace under Retain, and create a new one',
+    },
+  );
+
+const { members, ...otherSettings } = sharedSettings([]);
+const amounts = (description: string) => optional(map(description, text('A quantity.'), undefined));
+
+const applied = object('The settings last applied, with the class merged in. A stalled team is repaired from them.', {
+  pods: integer("The quota's pods."),
+  cpu: text("The quota's requests.cpu."),
+  className: optional(text('The class that was merged in.')),
+  members: optional(unchecked(members, "The team's own members.")),
+  classMembers: optional(unchecked(members, 'The members that the class gave.')),
+  ...otherSettings,
+});
+
+const status = object('What the worker has seen and done. It is absent until the worker has seen the object.', {
+  observedGeneration: optional(observedGeneration),
+  conditions: optional(conditions),
+  namespace: optional(text("The team's namespace.")),
+  namespaceUID: optional(text('The UID of that namespace.')),
+  namespaceOrigin: optional(oneOf('How this TeamSpace came by the namespace.', ['Created', 'Adopted'])),
+  deletionPolicy: optional(oneOf('The deletion policy in force.', DELETION_POLICIES)),
+  expiresAt: optional(text('The expiry that the worker saw while it lay ahead, and so will act on.')),
+  hard: amounts('The quota in force.'),
+  used: amounts('What is in use, as Kubernetes counts it. Written at most once in 10 s.'),
+  usage: optional(
+    object('Use against quota, for kubectl get.', {
+      pods: text('Pods, as used/hard.'),
+      cpu: text('CPU requests, as used/hard.'),
+    }),
+  ),
+  applied: optional(unchecked(applied)),
+});
+
+export type TeamSpaceSpec = Static<ReturnType<typeof spec>>;
+export type TeamSpaceStatus = Static<typeof status>;
+export type Settings = Static<typeof applied>;
+
+export interface TeamSpace extends KubeObject {
+  /** It may be missing or malformed in an object that was stored under a laxer CRD: validate before trusting it. */
+  spec?: TeamSpaceSpec;
+  status?: TeamSpaceStatus;
+}
+
+export const TEAMSPACE: Definition<TeamSpace> = {
+  apiVersion: API_VERSION,
+  kind: 'TeamSpace',
+  plural: 'teamspaces',
+  scope: 'Cluster',
+  subresources: { status: {} },
+  columns: [
+    { name: 'Namespace', type: 'string', jsonPath: '.status.namespace' },
+    ...READY_COLUMNS,
+    { name: 'Pods', type: 'string', jsonPath: '.status.usage.pods' },
+    { name: 'CPU', type: 'string', jsonPath: '.status.usage.cpu' },
+    { name: 'Class', type: 'string', jsonPath: '.spec.className', priority: 1 },
+    { name: 'Policy', type: 'string', jsonPath: '.status.deletionPolicy', priority: 1 },
+    ...AGE_COLUMNS,
+  ],
+  schema: (options) =>
+    rootSchema(
+      {
+        description: 'A namespace with a quota for one team, kept as declared.',
+        name: {
+          pattern: DNS_LABEL,
+          maxLength: 63 - NAMESPACE_PREFIX.length,
+          hint: 'starting and ending with a letter or a digit',
+        },
+        spec: spec(options),
+        status,
+        smallestSpec: '{pods: 10}',
+        rules: [
+          {
+            rule: `!has(self.spec) || !has(self.spec.__namespace__) || !self.spec.__namespace__.startsWith('${NAMESPACE_PREFIX}') || self.spec.__namespace__ == '${NAMESPACE_PREFIX}' + self.metadata.name`,
+            message: `a namespace that starts with "${NAMESPACE_PREFIX}" belongs to the TeamSpace of that name: name this one after it`,
+            fieldPath: '.spec.namespace',
+          },
+        ],
+      },
+      options,
+    ),
+};
