@@ -1,0 +1,86 @@
+/** Sends Kubernetes Events in the background. They are a courtesy: no reconcile waits for one, or fails with one. */
+import { randomBytes } from 'node:crypto';
+import { EVENT } from '../kube/builtin.js';
+import { FIELD_MANAGER, type KubeClient } from '../kube/client.js';
+import { explain } from '../kube/errors.js';
+import { type KubeObject, timestamp } from '../kube/objects.js';
+import { pause } from '../support/async.js';
+import type { Logger } from '../support/log.js';
+
+const MOST_PENDING = 20_000;
+const LONGEST_MESSAGE = 1024;
+const BUSY_CHECK_MS = 200;
+const LONGEST_WAIT_MS = 300_000;
+
+export interface Notice {
+  type: 'Normal' | 'Warning';
+  reason: string;
+  message: string;
+}
+
+interface Pending extends Notice {
+  about: { apiVersion: string; kind: string; name: string; namespace?: string; uid?: string };
+  at: number;
+}
+
+export class EventSender {
+  private readonly pending: Record<Notice['type'], Pending[]> = { Normal: [], Warning: [] };
+  private sending?: Promise<void>;
+  private flushing = false;
+  private lastProblem?: string;
+
+  /** Normal Events wait while `isBusy`, so that they take nothing from the work that they tell of. */
+  constructor(
+    private readonly client: KubeClient,
+    private readonly log: Logger,
+    private readonly isBusy: () => boolean = () => false,
+  ) {}
+
+  send({ apiVersion, kind, metadata: { name, namespace, uid } }: KubeObject, notice: Notice): void {
+    const queue = this.pending[notice.type];
+    if (queue.length >= MOST_PENDING) return;
+    queue.push({ ...notice, about: { apiVersion, kind, name, namespace, uid }, at: Date.now() });
+    this.sending ??= this.drain();
+  }
+
+  /** Sends what is pending. Abort the client's signal to cut that short. */
+  async flush(): Promise<void> {
+    this.flushing = true;
+    await this.sending;
+  }
+
+  private async drain(): Promise<void> {
+    const { Normal, Warning } = this.pending;
+    for (let next = Warning[0] ?? Normal[0]; next; next = Warning[0] ?? Normal[0]) {
+      const mayWait = next.type === 'Normal' && !this.flushing && Date.now() - next.at < LONGEST_WAIT_MS;
+      if (mayWait && this.isBusy()) await pause(BUSY_CHECK_MS);
+      else await this.post(this.pending[next.type].shift() as Pending);
+    }
+    this.sending = undefined;
+  }
+
+  private async post({ about, at, type, reason, message }: Pending): Promise<void> {
+    const name = `${about.name.slice(0, 63).replace(/[.-]+$/, '')}.${randomBytes(8).toString('hex')}`;
+    try {
+      await this.client.create(EVENT, {
+        apiVersion: EVENT.apiVersion,
+        kind: EVENT.kind,
+        // kubectl looks for the Events of a cluster-scoped object in `default`.
+        metadata: { name, namespace: about.namespace ?? 'default' },
+        involvedObject: about,
+        type,
+        reason,
+        message: message.slice(0, LONGEST_MESSAGE),
+        source: { component: FIELD_MANAGER },
+        reportingComponent: FIELD_MANAGER,
+        firstTimestamp: timestamp(at),
+        lastTimestamp: timestamp(at),
+        count: 1,
+      });
+    } catch (error) {
+      const problem = explain(error);
+      if (problem !== this.lastProblem) this.log.warn({ reason }, `cannot send an Event: ${problem}`);
+      this.lastProblem = problem;
+    }
+  }
+}
