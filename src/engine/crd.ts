@@ -1,0 +1,23 @@
+import { crdName, type Definition } from '../api/definition.js';
+import { CRD, type CustomResourceDefinition } from '../kube/builtin.js';
+import type { KubeClient } from '../kube/client.js';
+import { isDeleting } from '../kube/objects.js';
+import { attempt, type Read } from '../kube/read.js';
+import { compact, type Feed } from './feed.js';
+
+/** One CRD, selected by name so that the worker's rights can be limited to ours. */
+export function crdFeed(definition: Definition): Feed<CustomResourceDefinition> {
+  return {
+    kind: CRD,
+    selector: { fieldSelector: `metadata.name=${crdName(definition)}` },
+    keep: (crd) => compact(crd, ['spec'], 'none'),
+  };
+}
+
+/**
+ * Whether an object is being deleted only because its CRD is. Always a live read: a cache may learn of the objects'
+ * deletion before it learns of the CRD's.
+ */
+export function isBeingUninstalled(client: KubeClient, definition: Definition): Promise<Read<boolean>> {
+  return attempt(client.get(CRD, crdName(definition)).then((crd) => !crd || isDeleting(crd)));
+}

@@ -1,0 +1,140 @@
+/**
+ * How a live object differs from the one that was synthesized. A forced apply restores what was changed or removed,
+ * but keeps what others added, such as a scopeSelector that switches a quota off. So additions are told apart.
+ */
+import { API_VERSION } from '../api/names.js';
+import { sameQuantity } from '../api/quantity.js';
+import { FIELD_MANAGER } from '../kube/client.js';
+import type { Kind } from '../kube/kinds.js';
+import { type FieldSet, type KubeObject, type PatchOperation, pointer } from '../kube/objects.js';
+import { entry, isRecord, sameJson } from '../support/json.js';
+
+export interface ChildKind<T extends KubeObject = KubeObject> extends Kind<T> {
+  /** The top-level fields that are wholly ours. */
+  readonly body: readonly string[];
+  /** Dotted paths that the server will not change. A difference there takes a new object. */
+  readonly immutable?: readonly string[];
+  /** Values below a field of this name are quantities, which the server respells. */
+  readonly quantitiesUnder?: string;
+  /**
+   * The server fills in many defaults, and merges lists by key. A field that we do not declare then counts as an
+   * addition only if some manager wrote it.
+   */
+  readonly defaulted?: boolean;
+  /** Dotted paths whose values the server picks. */
+  readonly assigned?: readonly string[];
+}
+
+export type FieldPath = readonly (string | number)[];
+
+export interface Difference {
+  path: FieldPath;
+  desired: unknown;
+  live: unknown;
+  /** An apply does not undo it. */
+  added: boolean;
+}
+
+export type MarkField = 'labels' | 'annotations';
+/** Says which labels and annotations are ours to remove when they are not declared. All others are left alone. */
+export type OwnMarks = (field: MarkField, key: string) => boolean;
+
+export function findDrift(kind: ChildKind, desired: KubeObject, live: KubeObject, ownMarks?: OwnMarks): Difference[] {
+  const found: Difference[] = [];
+  const differs = (path: FieldPath, want: unknown, have: unknown, added = false): void =>
+    void found.push({ path, desired: want, live: have, added });
+
+  const compareMarks = (path: FieldPath, want: unknown, have: unknown): void => {
+    for (const field of ['labels', 'annotations'] as const) {
+      const [wanted, held] = [want, have].map((metadata) => (metadata as KubeObject['metadata'] | undefined)?.[field]);
+      for (const [key, value] of Object.entries(wanted ?? {})) {
+        if (entry(held, key) !== value) differs([...path, field, key], value, entry(held, key));
+      }
+      for (const key of ownMarks && path.length === 1 ? Object.keys(held ?? {}) : []) {
+        if (entry(wanted, key) === undefined && ownMarks?.(field, key))
+          differs([...path, field, key], undefined, held?.[key], true);
+      }
+    }
+  };
+
+  const compare = (path: FieldPath, want: unknown, have: unknown): void => {
+    if (want === undefined) {
+      if (have === undefined || have === null) return;
+      if (!kind.defaulted) differs(path, want, have, !path.some((step) => typeof step === 'number'));
+      else if (!kind.assigned?.includes(path.join('.')) && isAddition(live, path, have))
+        differs(path, want, have, true);
+    } else if (Array.isArray(want) && Array.isArray(have)) {
+      if (want.length !== have.length) differs(path, want, have, kind.defaulted && have.length > want.length);
+      else want.forEach((item, index) => compare([...path, index], item, have[index]));
+    } else if (isRecord(want) && isRecord(have)) {
+      // A pod template's labels and annotations are shared too: `kubectl rollout restart` writes one.
+      if (path.at(-1) === 'metadata') return compareMarks(path, want, have);
+      for (const key of new Set([...Object.keys(want), ...Object.keys(have)])) {
+        compare([...path, key], entry(want, key), entry(have, key));
+      }
+    } else if (want !== have && !(isQuantityAt(kind, path) && sameQuantity(want as string, have as string))) {
+      differs(path, want, have);
+    }
+  };
+
+  compareMarks(['metadata'], desired.metadata, live.metadata);
+  const [wantedOwners = [], owners = []] = [desired.metadata.ownerReferences, live.metadata.ownerReferences];
+  for (const owner of wantedOwners) {
+    const held = owners.find(({ uid }) => uid === owner.uid);
+    if (!sameJson(owner, held)) differs(['metadata', 'ownerReferences'], owner, held);
+  }
+  owners.forEach((owner, index) => {
+    const stray = owner.apiVersion === API_VERSION && !wantedOwners.some(({ uid }) => uid === owner.uid);
+    if (stray) differs(['metadata', 'ownerReferences', index], undefined, owner, true);
+  });
+  for (const field of kind.body) compare([field], desired[field], live[field]);
+  return found;
+}
+
+function isQuantityAt({ quantitiesUnder }: ChildKind, path: FieldPath): boolean {
+  return quantitiesUnder !== undefined && path.includes(quantitiesUnder);
+}
+
+/** An empty struct is how the server spells "unset", and a client that writes the whole object back claims it. */
+function isAddition(live: KubeObject, path: FieldPath, value: unknown): boolean {
+  return !(isRecord(value) && Object.keys(value).length === 0) && writersOf(live, path).length > 0;
+}
+
+export function needsReplacing(kind: ChildKind, drift: readonly Difference[]): boolean {
+  return drift.some(({ path }) => kind.immutable?.some((field) => `${path.join('.')}.`.startsWith(`${field}.`)));
+}
+
+/** A JSON patch that undoes these differences. */
+export function undo(drift: readonly Difference[]): PatchOperation[] {
+  // Backwards, so that removing a list item does not move the ones still to be removed.
+  return drift.toReversed().map(({ path, desired, live }): PatchOperation => {
+    if (desired === undefined) return { op: 'remove', path: pointer(...path) };
+    return { op: live === undefined ? 'add' : 'replace', path: pointer(...path), value: desired };
+  });
+}
+
+/** Who else wrote the fields that differ. The server keeps no record of who removed a field. */
+export function blame(live: KubeObject, drift: readonly Difference[]): string[] {
+  const writers = drift.flatMap(({ path }) => writersOf(live, path));
+  return [...new Set(writers)].filter((manager) => manager !== FIELD_MANAGER);
+}
+
+/** The managers that own the field, or something in it, or the atomic value that it is part of. */
+export function writersOf(live: KubeObject, path: FieldPath): string[] {
+  const owns = (fields: FieldSet | undefined, value: unknown, depth: number): boolean => {
+    const step = path[depth];
+    if (!fields || step === undefined) return fields !== undefined;
+    if (depth > 0 && Object.keys(fields).length === 0) return true;
+    const inner = (value as Record<string | number, unknown> | undefined)?.[step];
+    if (typeof step === 'string') return owns(fields[`f:${step}`], inner, depth + 1);
+    const key = Object.keys(fields).find((name) => name.startsWith('k:') && hasKey(inner, name.slice(2)));
+    return key !== undefined && owns(fields[key], inner, depth + 1);
+  };
+  return (live.metadata.managedFields ?? [])
+    .filter(({ fieldsV1, subresource }) => subresource !== 'status' && owns(fieldsV1, live, 0))
+    .map(({ manager }) => manager);
+}
+
+function hasKey(item: unknown, keyJson: string): boolean {
+  return isRecord(item) && Object.entries(JSON.parse(keyJson) as object).every(([name, value]) => item[name] === value);
+}

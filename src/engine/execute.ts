@@ -1,0 +1,124 @@
+/** Carries out a plan. It knows no kind of ours. */
+import { PolicyName } from '../api/names.js';
+import type { KubeClient } from '../kube/client.js';
+import { ApiError, explain } from '../kube/errors.js';
+import type { Kind } from '../kube/kinds.js';
+import { describeObject, isDeleting, type KubeObject, type Stored } from '../kube/objects.js';
+import type { Action, Plan } from './actions.js';
+import { findDrift, undo } from './drift.js';
+
+/** No object has this version, so an apply that names it can only create. */
+const NEVER_A_VERSION = '1';
+
+export interface Failed<R = never> {
+  action: Action<R>;
+  error: unknown;
+}
+
+export interface Writer<R = never> {
+  client: KubeClient;
+  store?: (record: R, client: KubeClient) => Promise<void>;
+  /** Told of each answer. `gone` means that the write removed the object, or began to. */
+  onWritten?: (kind: Kind, object: Stored, gone: boolean) => void;
+}
+
+class Outdated extends Error {}
+
+export class Execution<R = never> {
+  readonly done: Action<R>[] = [];
+  readonly failed: Failed<R>[] = [];
+  private readonly answers = new Map<string, Stored | undefined>();
+
+  /** With `insist`, an action that fails on an outdated read does not end the plan, and is a failure like any other. */
+  static async of<R>(plan: Plan<R>, writer: Writer<R>, insist: boolean): Promise<Execution<R>> {
+    const execution = new Execution<R>();
+    const tryAll = async (actions: Action<R>[]): Promise<boolean> => {
+      const failures = execution.failed.length;
+      for (const action of actions) {
+        if (!insist && execution.outdated) return false;
+        try {
+          await execution.perform(action, writer);
+          execution.done.push(action);
+        } catch (error) {
+          execution.failed.push({ action, error });
+        }
+      }
+      return execution.failed.length === failures;
+    };
+    await tryAll(plan.urgent);
+    for (const stage of plan.stages) if (!(await tryAll(stage))) break;
+    return execution;
+  }
+
+  /** Whether something failed in a way that reading again may cure. */
+  get outdated(): boolean {
+    return this.failed.some(({ action, error }) => action.type !== 'store' && isOutdated(error));
+  }
+
+  /** The object as the plan left it: `undefined` if the plan removed it. */
+  latest<T extends KubeObject>(object: Stored<T>): Stored<T> | undefined {
+    const id = describeObject(object);
+    return this.answers.has(id) ? (this.answers.get(id) as Stored<T> | undefined) : object;
+  }
+
+  /** The server's answer to the last write of this object, if there was one. */
+  answer<T extends KubeObject>(kind: Kind<T>, name: string, namespace?: string): Stored<T> | undefined {
+    const id = describeObject({ apiVersion: kind.apiVersion, kind: kind.kind, metadata: { name, namespace } });
+    return this.answers.get(id) as Stored<T> | undefined;
+  }
+
+  private async perform(action: Action<R>, { client, store, onWritten }: Writer<R>): Promise<void> {
+    if (action.type === 'store') return store?.(action.record, client);
+    const { kind } = action;
+    // A version that this plan wrote stands in for the one that it read.
+    const current = (object: Stored): Stored['metadata'] => (this.latest(object) ?? object).metadata;
+    const note = (object: Stored, gone = false): void => {
+      this.answers.set(describeObject(object), gone ? undefined : object);
+      onWritten?.(kind, object, gone);
+    };
+    switch (action.type) {
+      case 'apply': {
+        const { object, onlyIf } = action;
+        const { uid, resourceVersion } =
+          onlyIf === 'absent'
+            ? { uid: undefined, resourceVersion: NEVER_A_VERSION }
+            : (onlyIf && current(onlyIf)) || {};
+        const answer = await client.apply(kind, { ...object, metadata: { ...object.metadata, uid, resourceVersion } });
+        note(answer);
+        // The object may have held additions that the cache had not seen.
+        const additions = findDrift(action.kind, object, answer).filter(({ added }) => added);
+        if (additions.length > 0) note(await client.patch(kind, answer.metadata, undo(additions)));
+        return;
+      }
+      case 'patch': {
+        const answer = await client.patch(kind, current(action.object), action.operations);
+        const released = action.object.metadata.finalizers !== undefined && !answer.metadata.finalizers?.length;
+        return note(answer, released && isDeleting(answer));
+      }
+      case 'delete':
+        await client.delete(kind, current(action.object));
+        return note(action.object, true);
+      case 'confirm': {
+        const { name, namespace, resourceVersion } = current(action.object);
+        const live = await client.get(kind, name, namespace);
+        if (live?.metadata.resourceVersion !== resourceVersion) throw new Outdated('it changed in the meantime');
+      }
+    }
+  }
+}
+
+/**
+ * A 422 counts, because a JSON patch meets a missing field before its precondition, and an apply may meet an
+ * immutable field that the cache had not seen. So does our own policy, which sees a namespace's new label a moment late.
+ */
+export function isOutdated(error: unknown): boolean {
+  if (!(error instanceof ApiError)) return error instanceof Outdated;
+  if ([404, 409, 422].includes(error.status)) return true;
+  return error.isNamespaceTerminating || error.message.includes(PolicyName.workerObjects);
+}
+
+export function describeFailure<R>({ action, error }: Failed<R>): string {
+  if (action.type === 'store') return `Cannot store the record: ${explain(error)}`;
+  const verb = { apply: 'apply', patch: 'update', delete: 'delete', confirm: 'confirm' }[action.type];
+  return `Cannot ${verb} ${describeObject(action.object)}: ${explain(error)}`;
+}

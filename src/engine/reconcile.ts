@@ -1,0 +1,123 @@
+/** One reconcile of one object: observe, plan, execute, conclude, write the status. `plan` and `conclude` are pure. */
+import { type CommonStatus, findCondition } from '../api/conditions.js';
+import type { Definition } from '../api/definition.js';
+import type { KubeClient } from '../kube/client.js';
+import { explain, hasStatus } from '../kube/errors.js';
+import { type KubeObject, splitKey, type Stored } from '../kube/objects.js';
+import { pause } from '../support/async.js';
+import { sameJson } from '../support/json.js';
+import type { Action, Notice, Plan } from './actions.js';
+import { Execution, type Writer } from './execute.js';
+import type { Feed, Route } from './feed.js';
+import { unreadable, type Verdict } from './status.js';
+import { type TrustedStores, View } from './view.js';
+
+/** The first attempt reads the cache. These are the waits before the others, which read live. */
+const RETRY_WAITS_MS = [0, 100];
+
+export type Subject = KubeObject & { status?: CommonStatus };
+
+export interface Moment {
+  /** Part of a pass: apply everything, not only what differs. */
+  full: boolean;
+  now: number;
+}
+
+export interface Conclusion {
+  verdict: Verdict;
+  status: CommonStatus;
+  /** When to look again though nothing changed. */
+  recheckInMs?: number;
+}
+
+/** What was decided for one object, and how to judge the outcome. */
+export interface Decision<R = never> {
+  plan: Plan<R>;
+  conclude(execution: Execution<R>): Conclusion;
+}
+
+export interface Reconciler<T extends Subject = Subject, R = unknown> {
+  readonly definition: Definition<T>;
+  readonly feed: Feed<T>;
+  /** Every feed that it reads or is woken by, its own among them. */
+  readonly routes: readonly Route[];
+  /** Observes and plans. It writes nothing. */
+  decide(object: Stored<T>, view: View, moment: Moment): Promise<Decision<R>>;
+  store?(this: void, record: R, client: KubeClient): Promise<void>;
+  /** Detaches every child in the cluster, for when the CRD is gone and no finalizer could. */
+  rescue(client: KubeClient): Promise<Plan>;
+}
+
+export interface Surroundings extends Pick<Writer, 'client' | 'onWritten'> {
+  trusted?: TrustedStores;
+}
+
+export interface Outcome {
+  /** As last read or written. Unset if it did not exist, or could not be read. */
+  object?: Stored<Subject>;
+  /** Unset once the object is gone. */
+  verdict?: Verdict;
+  recheckInMs?: number;
+  done: Action<unknown>[];
+  notices: Notice[];
+  /** Whether Ready changed its status, reason or message. */
+  changed: boolean;
+}
+
+/** It rejects only on a bug. */
+export async function reconcile(
+  reconciler: Reconciler,
+  key: string,
+  full: boolean,
+  around: Surroundings,
+): Promise<Outcome> {
+  const { name, namespace } = splitKey(key);
+  const { client, onWritten } = around;
+  const outcome: Outcome = { done: [], notices: [], changed: false };
+  for (let attempt = 0; ; attempt++) {
+    const last = attempt === RETRY_WAITS_MS.length;
+    if (attempt > 0) await pause(RETRY_WAITS_MS[attempt - 1] ?? 0);
+    const view = new View(client, attempt === 0 ? around.trusted : undefined);
+    const read = await view.get(reconciler.feed, name, namespace);
+    if (read.state === 'absent') return outcome;
+    if (read.state === 'unknown') return { ...outcome, verdict: unreadable(key, read.error) };
+    outcome.object = read.value;
+
+    const decision = await reconciler.decide(read.value, view, { full, now: Date.now() });
+    const execution = await Execution.of(decision.plan, { client, onWritten, store: reconciler.store }, last);
+    outcome.done.push(...execution.done);
+    outcome.notices.push(...execution.done.flatMap(({ notice }) => notice ?? []));
+    if (execution.outdated && !last) continue;
+
+    const object = execution.latest(read.value);
+    if (!object) return outcome;
+    const { verdict, status, recheckInMs } = decision.conclude(execution);
+    const before = findCondition(object.status, 'Ready');
+    const after = findCondition(status, 'Ready');
+    const changed = before?.reason !== after?.reason || before?.message !== after?.message;
+    try {
+      if (!sameJson(status, object.status)) {
+        const operations = [{ op: 'add', path: '/status', value: status } as const];
+        onWritten?.(
+          reconciler.definition,
+          await client.patch(reconciler.definition, object.metadata, operations, 'status'),
+          false,
+        );
+      }
+    } catch (error) {
+      if (hasStatus(error, 404, 409) && !last) continue;
+      return { ...outcome, verdict: unwritten(verdict, error) };
+    }
+    const troubled = verdict.state === 'stalled' || verdict.state === 'retrying';
+    if (changed && troubled)
+      outcome.notices.push({ type: 'Warning', reason: verdict.reason, message: verdict.message });
+    return { ...outcome, verdict, recheckInMs, changed };
+  }
+}
+
+function unwritten(verdict: Verdict, error: unknown): Verdict {
+  if (verdict.state === 'retrying' && verdict.error) return verdict;
+  const cause = `Cannot write the status: ${explain(error)}`;
+  const message = verdict.state === 'stalled' ? `${verdict.message} ${cause}` : cause;
+  return { state: 'retrying', reason: 'StatusFailed', message, error };
+}

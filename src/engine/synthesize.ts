@@ -1,0 +1,12 @@
+import { type ApiObject, App, type Chart, JsonPatch } from 'cdk8s';
+import type { KubeObject } from '../kube/objects.js';
+
+/** Builds a chart in memory. Each gets an App of its own, because synthesis in a shared one takes quadratic time. */
+export function synthesize(build: (app: App) => Chart): KubeObject[] {
+  return build(new App()).toJson() as KubeObject[];
+}
+
+/** Sets a map whose keys users choose. It goes past cdk8s' own conversion, which throws on a key named `constructor`. */
+export function setUserMap(object: ApiObject, path: string, map: Record<string, string>): void {
+  if (Object.keys(map).length > 0) object.addJsonPatch(JsonPatch.add(path, map));
+}
