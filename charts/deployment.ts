@@ -1,0 +1,79 @@
+import { Chart } from 'cdk8s';
+import { k8s } from 'cdk8s-plus-28';
+import type { Construct } from 'constructs';
+import { WORKER_NAME } from '../src/api/names.js';
+import { INSTALLATION_LABELS, type InstallProps, resolveOptions } from './options.js';
+
+const PORT = 8080;
+const UNPRIVILEGED_ID = 65532;
+
+/** The worker as two pods, one of which leads. Leave it out to run the worker under systemd. */
+export class DeploymentChart extends Chart {
+  constructor(scope: Construct, id: string, props?: InstallProps) {
+    const { namespace, image } = resolveOptions(props);
+    super(scope, id, { namespace, labels: INSTALLATION_LABELS });
+    const metadata = { name: WORKER_NAME };
+    const labels = { 'app.kubernetes.io/name': WORKER_NAME };
+    const selector = { matchLabels: labels };
+    const probe = (path: string): k8s.HttpGetAction => ({ path, port: k8s.IntOrString.fromString('http') });
+    const amount = (text: string): k8s.Quantity => k8s.Quantity.fromString(text);
+
+    new k8s.KubeDeployment(this, 'deployment', {
+      metadata,
+      spec: {
+        replicas: 2,
+        selector,
+        template: {
+          metadata: { labels },
+          spec: {
+            serviceAccountName: WORKER_NAME,
+            securityContext: {
+              runAsNonRoot: true,
+              runAsUser: UNPRIVILEGED_ID,
+              runAsGroup: UNPRIVILEGED_ID,
+              seccompProfile: { type: 'RuntimeDefault' },
+            },
+            topologySpreadConstraints: [
+              {
+                maxSkew: 1,
+                topologyKey: 'kubernetes.io/hostname',
+                whenUnsatisfiable: 'ScheduleAnyway',
+                labelSelector: selector,
+              },
+            ],
+            containers: [
+              {
+                name: 'worker',
+                image,
+                imagePullPolicy: 'IfNotPresent',
+                args: ['run', '--namespace', namespace, '--listen', `:${PORT}`],
+                ports: [{ name: 'http', containerPort: PORT }],
+                readinessProbe: { httpGet: probe('/readyz'), periodSeconds: 5, timeoutSeconds: 3 },
+                livenessProbe: {
+                  httpGet: probe('/healthz'),
+                  periodSeconds: 10,
+                  timeoutSeconds: 5,
+                  failureThreshold: 3,
+                },
+                // The request fits 1,000 teams and the limit 10,000: see docs/performance.md.
+                resources: {
+                  requests: { cpu: amount('50m'), memory: amount('128Mi') },
+                  limits: { memory: amount('512Mi') },
+                },
+                securityContext: {
+                  allowPrivilegeEscalation: false,
+                  readOnlyRootFilesystem: true,
+                  capabilities: { drop: ['ALL'] },
+                },
+              },
+            ],
+          },
+        },
+      },
+    });
+    new k8s.KubePodDisruptionBudget(this, 'budget', {
+      metadata,
+      spec: { selector, maxUnavailable: k8s.IntOrString.fromNumber(1) },
+    });
+  }
+}

@@ -1,0 +1,25 @@
+import { type Command, Option } from 'commander';
+import { DEFAULT_OPTIONS } from './options.js';
+
+/** The flags of `teamspace manifests` and of the cdk8s app. Each can also come from a variable, for `cdk8s synth`. */
+export function withInstallFlags(command: Command): Command {
+  const { image, namespace, maxPods, roles } = DEFAULT_OPTIONS;
+  const flags = [
+    new Option('--image <image>', "the worker's image").default(image).env('TEAMSPACE_IMAGE'),
+    new Option('--namespace <name>', "the worker's namespace").default(namespace).env('TEAMSPACE_NAMESPACE'),
+    new Option('--max-pods <number>', 'the most that spec.pods may be')
+      .default(maxPods)
+      .argParser(Number)
+      .env('TEAMSPACE_MAX_PODS'),
+    new Option('--roles <list>', 'the ClusterRoles that members may be given')
+      .default(roles, roles.join(','))
+      .argParser((list) => list.split(',').map((role) => role.trim()))
+      .env('TEAMSPACE_ROLES'),
+    new Option('--no-policies', 'leave out the admission policies, for Kubernetes before 1.30').env(
+      'TEAMSPACE_NO_POLICIES',
+    ),
+    new Option('--no-webapps', "leave out WebApp, and the worker's rights over workloads").env('TEAMSPACE_NO_WEBAPPS'),
+  ];
+  for (const flag of flags) command.addOption(flag);
+  return command;
+}

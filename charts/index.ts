@@ -1,0 +1,13 @@
+/** What the package exports. */
+export type { Member, Peer } from '../src/api/settings.js';
+export type { TeamSpaceSpec, TeamSpaceStatus } from '../src/api/teamspace.js';
+export type { TeamSpaceClassSpec } from '../src/api/teamspace-class.js';
+export type { WebAppSpec, WebAppStatus } from '../src/api/webapp.js';
+export { type ResourceProps, TeamSpace, TeamSpaceClass, WebApp } from './constructs.js';
+export { CrdsChart } from './crds.js';
+export { DeploymentChart } from './deployment.js';
+export { addInstallation } from './installation.js';
+export type { InstallOptions, InstallProps } from './options.js';
+export { PoliciesChart } from './policies/chart.js';
+export { RbacChart } from './rbac.js';
+export { SystemdUnit } from './systemd.js';

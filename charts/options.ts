@@ -1,0 +1,52 @@
+import { DEFAULT_SCHEMA_OPTIONS, type SchemaOptions } from '../src/api/installation.js';
+import { Label, WORKER_NAME } from '../src/api/names.js';
+import { DNS_LABEL } from '../src/api/schema.js';
+import { Exit, Failure } from '../src/support/errors.js';
+
+export interface InstallOptions extends SchemaOptions {
+  /** The worker's image. */
+  readonly image: string;
+  /** Whether to install WebApp, and the worker's rights over workloads. */
+  readonly webapps: boolean;
+}
+
+/** Every chart takes these. The defaults are those of `dist/`. */
+export type InstallProps = Partial<InstallOptions>;
+
+export const DEFAULT_OPTIONS: InstallOptions = {
+  ...DEFAULT_SCHEMA_OPTIONS,
+  image: 'localhost/teamspace:dev',
+  webapps: true,
+};
+
+export const INSTALLATION_LABELS = { [Label.partOf]: WORKER_NAME };
+
+/** Fills in the defaults. The values end up in CEL rules, object names and a unit file, so their form is checked here. */
+export function resolveOptions(props: InstallProps = {}): InstallOptions {
+  const given = Object.fromEntries(Object.entries(props).filter(([, value]) => value !== undefined));
+  const options: InstallOptions = { ...DEFAULT_OPTIONS, ...given };
+  const { namespace, maxPods, roles, image } = options;
+  const demand = (holds: boolean, message: string): void => {
+    if (!holds) throw new Failure(message, Exit.usage);
+  };
+  demand(
+    new RegExp(DNS_LABEL).test(namespace) && namespace.length <= 63,
+    `--namespace ${JSON.stringify(namespace)} is no namespace name. Use lower-case letters, digits and "-"`,
+  );
+  demand(
+    Number.isInteger(maxPods) && maxPods >= 1 && maxPods < 2 ** 31,
+    '--max-pods must be a whole number, 1 or more',
+  );
+  demand(/^[!-~]+$/.test(image), '--image must name an image, without spaces');
+  demand(roles.length > 0, '--roles must name at least one ClusterRole, such as admin,edit,view');
+  for (const role of roles)
+    demand(
+      /^[A-Za-z0-9][-A-Za-z0-9_.:]*$/.test(role),
+      `--roles: ${JSON.stringify(role)} is no ClusterRole name. Write them as admin,edit,view`,
+    );
+  return { ...options, roles: [...new Set(roles)] };
+}
+
+export function workerUser({ namespace }: Pick<InstallOptions, 'namespace'>): string {
+  return `system:serviceaccount:${namespace}:${WORKER_NAME}`;
+}

@@ -1,0 +1,65 @@
+/** All that the worker may do. The RBAC chart grants it, and `doctor` checks it. */
+import { crdName } from '../src/api/definition.js';
+import { WORKER_NAME } from '../src/api/names.js';
+import { TEAMSPACE } from '../src/api/teamspace.js';
+import { TEAMSPACE_CLASS } from '../src/api/teamspace-class.js';
+import { WEBAPP } from '../src/api/webapp.js';
+import { CLUSTER_ROLE, CONFIG_MAP, CRD, EVENT, LEASE, NAMESPACE, POD } from '../src/kube/builtin.js';
+import { groupOf, type Kind } from '../src/kube/kinds.js';
+import { TEAM_CHILDREN } from '../src/teamspace/children.js';
+import { WEBAPP_CHILDREN } from '../src/webapp/children.js';
+import { ALL_DEFINITIONS } from './crds.js';
+import type { InstallOptions } from './options.js';
+
+export interface Permission {
+  apiGroups: [string];
+  resources: [string];
+  verbs: string[];
+  resourceNames?: string[];
+}
+
+export const READ = ['get', 'list', 'watch'];
+/** An apply takes `patch`, and `create` if the object is new. Changing an ownerReference takes `delete`. */
+const MANAGE = [...READ, 'create', 'patch', 'delete'];
+
+export function permit(
+  kind: Kind,
+  verbs: string[],
+  only: { subresource?: string; names?: readonly string[] } = {},
+): Permission {
+  const resource = only.subresource ? `${kind.plural}/${only.subresource}` : kind.plural;
+  return { apiGroups: [groupOf(kind)], resources: [resource], verbs, resourceNames: only.names && [...only.names] };
+}
+
+function asOwner(kind: Kind): Permission[] {
+  // `blockOwnerDeletion` takes the right to update the owner's finalizers.
+  return [permit(kind, ['patch'], { subresource: 'status' }), permit(kind, ['update'], { subresource: 'finalizers' })];
+}
+
+export function clusterPermissions({ roles, webapps }: Pick<InstallOptions, 'roles' | 'webapps'>): Permission[] {
+  const workloads = [
+    permit(WEBAPP, [...READ, 'patch']),
+    ...asOwner(WEBAPP),
+    ...WEBAPP_CHILDREN.map((kind) => permit(kind, MANAGE)),
+    permit(POD, ['list', 'watch']),
+  ];
+  return [
+    // `delete` is for `expiresAt`.
+    permit(TEAMSPACE, [...READ, 'patch', 'delete']),
+    ...asOwner(TEAMSPACE),
+    permit(TEAMSPACE_CLASS, READ),
+    permit(CRD, READ, { names: ALL_DEFINITIONS.map(crdName) }),
+    permit(NAMESPACE, MANAGE),
+    ...TEAM_CHILDREN.map((kind) => permit(kind, MANAGE)),
+    permit(CLUSTER_ROLE, ['bind'], { names: roles }),
+    permit(EVENT, ['create']),
+    // Records. The archive's namespace is not part of the installation, so no Role can be put there.
+    ...(webapps ? workloads : [permit(CONFIG_MAP, ['create', 'patch'])]),
+  ];
+}
+
+/** In the worker's own namespace. `create` cannot be limited by name. */
+export const NAMESPACE_PERMISSIONS: Permission[] = [
+  permit(LEASE, ['create']),
+  permit(LEASE, ['get', 'update'], { names: [WORKER_NAME] }),
+];

@@ -1,0 +1,41 @@
+import { ApiObject, Chart } from 'cdk8s';
+import type { Construct } from 'constructs';
+import { POLICY, POLICY_BINDING } from '../../src/kube/builtin.js';
+import { INSTALLATION_LABELS, type InstallProps, resolveOptions } from '../options.js';
+import { confinement } from './confinement.js';
+import { DELETION_POLICIES } from './deletion.js';
+import { guardRails } from './guard-rails.js';
+
+/** ValidatingAdmissionPolicies run inside the API server, so they hold while the worker is down. They need Kubernetes 1.30. */
+export class PoliciesChart extends Chart {
+  constructor(scope: Construct, id: string, props?: InstallProps) {
+    super(scope, id, { labels: INSTALLATION_LABELS });
+    const options = resolveOptions(props);
+    for (const policy of [...DELETION_POLICIES, ...guardRails(options), ...confinement(options)]) {
+      const { name, rules, namespaceSelector = {}, objectSelector = {}, when, validations } = policy;
+      new ApiObject(this, name, {
+        apiVersion: POLICY.apiVersion,
+        kind: POLICY.kind,
+        metadata: { name },
+        spec: {
+          failurePolicy: 'Fail',
+          // The defaults are spelt out, or each `kubectl apply` would see a change.
+          matchConstraints: {
+            matchPolicy: 'Equivalent',
+            namespaceSelector,
+            objectSelector,
+            resourceRules: rules.map((rule) => ({ ...rule, scope: '*' })),
+          },
+          matchConditions: when && Object.entries(when).map(([title, expression]) => ({ name: title, expression })),
+          validations: validations.map((validation) => ({ ...validation, reason: 'Forbidden' })),
+        },
+      });
+      new ApiObject(this, `${name}-binding`, {
+        apiVersion: POLICY_BINDING.apiVersion,
+        kind: POLICY_BINDING.kind,
+        metadata: { name },
+        spec: { policyName: name, validationActions: ['Deny'] },
+      });
+    }
+  }
+}

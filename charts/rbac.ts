@@ -1,0 +1,53 @@
+import { Chart } from 'cdk8s';
+import { k8s } from 'cdk8s-plus-28';
+import type { Construct } from 'constructs';
+import { Label, SYSTEM_NAMESPACE, WORKER_NAME } from '../src/api/names.js';
+import { WEBAPP } from '../src/api/webapp.js';
+import { CLUSTER_ROLE } from '../src/kube/builtin.js';
+import { groupOf } from '../src/kube/kinds.js';
+import { INSTALLATION_LABELS, type InstallProps, resolveOptions } from './options.js';
+import { clusterPermissions, NAMESPACE_PERMISSIONS, permit, READ } from './permissions.js';
+
+/** The worker's namespace, account and rights, and the roles that let teams use WebApps. */
+export class RbacChart extends Chart {
+  constructor(scope: Construct, id: string, props?: InstallProps) {
+    super(scope, id, { labels: INSTALLATION_LABELS });
+    const options = resolveOptions(props);
+    const { namespace } = options;
+    const name = WORKER_NAME;
+    const apiGroup = groupOf(CLUSTER_ROLE);
+    const subjects = [{ kind: 'ServiceAccount', name, namespace }];
+
+    // A namespace of the user's choosing may hold other pods, which a Pod Security level could lock out.
+    const labels = namespace === SYSTEM_NAMESPACE ? { [Label.podSecurity]: 'restricted' } : undefined;
+    new k8s.KubeNamespace(this, 'namespace', { metadata: { name: namespace, labels } });
+    new k8s.KubeServiceAccount(this, 'account', { metadata: { name, namespace } });
+    new k8s.KubeClusterRole(this, 'cluster-role', { metadata: { name }, rules: clusterPermissions(options) });
+    new k8s.KubeClusterRoleBinding(this, 'cluster-binding', {
+      metadata: { name },
+      roleRef: { apiGroup, kind: 'ClusterRole', name },
+      subjects,
+    });
+    new k8s.KubeRole(this, 'role', { metadata: { name, namespace }, rules: NAMESPACE_PERMISSIONS });
+    new k8s.KubeRoleBinding(this, 'binding', {
+      metadata: { name, namespace },
+      roleRef: { apiGroup, kind: 'Role', name },
+      subjects,
+    });
+    if (!options.webapps) return;
+
+    const scale = { subresource: 'scale' };
+    const aggregated = {
+      view: [permit(WEBAPP, READ), permit(WEBAPP, ['get'], scale), permit(WEBAPP, ['get'], { subresource: 'status' })],
+      edit: [
+        permit(WEBAPP, ['create', 'update', 'patch', 'delete', 'deletecollection']),
+        permit(WEBAPP, ['update', 'patch'], scale),
+      ],
+    };
+    // Kubernetes folds `view` into `edit`, and `edit` into `admin`.
+    for (const [role, rules] of Object.entries(aggregated)) {
+      const metadata = { name: `${name}-webapp-${role}`, labels: { [`${apiGroup}/aggregate-to-${role}`]: 'true' } };
+      new k8s.KubeClusterRole(this, role, { metadata, rules });
+    }
+  }
+}

@@ -1,0 +1,1276 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspaces.platform.labhub.io
+spec:
+  group: platform.labhub.io
+  names:
+    kind: TeamSpace
+    listKind: TeamSpaceList
+    plural: teamspaces
+    singular: teamspace
+  scope: Cluster
+  versions:
+    - additionalPrinterColumns:
+        - jsonPath: .status.namespace
+          name: Namespace
+          type: string
+        - jsonPath: .status.conditions[?(@.type=="Ready")].status
+          name: Ready
+          type: string
+        - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+          name: Reason
+          type: string
+        - jsonPath: .status.usage.pods
+          name: Pods
+          type: string
+        - jsonPath: .status.usage.cpu
+          name: CPU
+          type: string
+        - jsonPath: .spec.className
+          name: Class
+          priority: 1
+          type: string
+        - jsonPath: .status.deletionPolicy
+          name: Policy
+          priority: 1
+          type: string
+        - jsonPath: .metadata.creationTimestamp
+          name: Age
+          type: date
+        - jsonPath: .status.conditions[?(@.type=="Ready")].message
+          name: Message
+          priority: 1
+          type: string
+      name: v1alpha1
+      schema:
+        openAPIV3Schema:
+          description: A namespace with a quota for one team, kept as declared.
+          properties:
+            apiVersion:
+              description: The group and version of this object.
+              type: string
+            kind:
+              description: The kind of this object.
+              type: string
+            metadata:
+              properties:
+                name:
+                  maxLength: 58
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  type: string
+              type: object
+            spec:
+              description: What the team gets.
+              properties:
+                className:
+                  description: The TeamSpaceClass that gives defaults and ceilings.
+                  maxLength: 63
+                  type: string
+                  x-kubernetes-validations:
+                    - message: must be the name of a TeamSpaceClass, such as "standard"
+                      rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                containerDefaults:
+                  description: Resources for containers that declare none.
+                  properties:
+                    limits:
+                      description: The most that a container may use.
+                      properties:
+                        cpu:
+                          description: CPU, such as "50m".
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                        ephemeral-storage:
+                          description: Local scratch space, such as "1Gi".
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                        memory:
+                          description: Memory, such as "64Mi".
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                      type: object
+                    requests:
+                      description: What a container is guaranteed.
+                      properties:
+                        cpu:
+                          description: CPU, such as "50m".
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                        ephemeral-storage:
+                          description: Local scratch space, such as "1Gi".
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                        memory:
+                          description: Memory, such as "64Mi".
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                      type: object
+                  type: object
+                cpu:
+                  default: "1"
+                  description: The quota's requests.cpu.
+                  maxLength: 32
+                  type: string
+                  x-kubernetes-validations:
+                    - message: must be a quantity such as "2" or "500m"
+                      rule: self.matches('^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$')
+                deletionPolicy:
+                  description: "What deleting the TeamSpace does to the namespace. Unset: Delete if this TeamSpace created it, else Retain."
+                  enum:
+                    - Delete
+                    - Retain
+                    - Forbid
+                  type: string
+                expiresAt:
+                  description: When the worker deletes this TeamSpace. A time that has passed when the worker first sees it only stalls it.
+                  maxLength: 40
+                  type: string
+                  x-kubernetes-validations:
+                    - message: must be a real date with a time and a zone, such as "2027-03-01T00:00:00Z"
+                      rule: self.matches('^([0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]+)?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$')
+                members:
+                  description: Who may work in the namespace.
+                  items:
+                    description: Someone who gets a role in the namespace.
+                    properties:
+                      kind:
+                        description: What the name refers to.
+                        enum:
+                          - User
+                          - Group
+                          - ServiceAccount
+                        type: string
+                      name:
+                        description: The name, as the cluster authenticates it.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      namespace:
+                        description: Where the ServiceAccount lives.
+                        maxLength: 63
+                        type: string
+                        x-kubernetes-validations:
+                          - message: 'must be a namespace name: lower-case letters, digits and "-", such as "ingress-nginx"'
+                            rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                      role:
+                        description: The ClusterRole to bind. The list is chosen when TeamSpace is installed.
+                        enum:
+                          - admin
+                          - edit
+                          - view
+                        type: string
+                    required:
+                      - kind
+                      - name
+                      - role
+                    type: object
+                    x-kubernetes-validations:
+                      - message: give a namespace for a ServiceAccount, and none for a User or a Group
+                        rule: (self.kind == 'ServiceAccount') == has(self.__namespace__)
+                      - message: write the plain name of the ServiceAccount, such as "deployer", and put its namespace in namespace
+                        rule: self.kind != 'ServiceAccount' || self.name.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
+                  maxItems: 256
+                  type: array
+                memory:
+                  description: The quota's requests.memory.
+                  maxLength: 32
+                  type: string
+                  x-kubernetes-validations:
+                    - message: must be a quantity such as "512Mi" or "8Gi"
+                      rule: self.matches('^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$')
+                namespace:
+                  description: An existing namespace to adopt in place of team-<name>. It cannot be changed, added or removed later.
+                  maxLength: 63
+                  type: string
+                  x-kubernetes-validations:
+                    - message: 'must be a namespace name: lower-case letters, digits and "-", such as "ingress-nginx"'
+                      rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                    - message: "default, kube-* and the worker's own namespaces cannot be adopted: name another one"
+                      rule: "!(self in [\"default\",\"teamspace-system\",\"teamspace-archive\"]) && !self.startsWith('kube-')"
+                namespaceMetadata:
+                  description: Labels and annotations for the namespace.
+                  properties:
+                    annotations:
+                      additionalProperties:
+                        description: The value.
+                        maxLength: 4096
+                        type: string
+                      description: Annotations for the namespace.
+                      maxProperties: 64
+                      type: object
+                      x-kubernetes-validations:
+                        - message: 'each key must be at most 63 letters, digits, "-", "_" and ".", with an optional prefix: "example.com/owner"'
+                          rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                        - message: keys under kubernetes.io, k8s.io and platform.labhub.io are reserved. Use a prefix of your own, or podSecurity for Pod Security
+                          rule: self.all(k, !k.matches('^([^/]*[.])?(kubernetes[.]io|k8s[.]io|platform[.]labhub[.]io)/'))
+                    labels:
+                      additionalProperties:
+                        description: The value.
+                        maxLength: 63
+                        type: string
+                        x-kubernetes-validations:
+                          - message: a label value is letters, digits, "-", "_" and ".". Put other text in annotations
+                            rule: self.matches('^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$')
+                      description: Labels for the namespace.
+                      maxProperties: 64
+                      type: object
+                      x-kubernetes-validations:
+                        - message: 'each key must be at most 63 letters, digits, "-", "_" and ".", with an optional prefix: "example.com/owner"'
+                          rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                        - message: keys under kubernetes.io, k8s.io and platform.labhub.io are reserved. Use a prefix of your own, or podSecurity for Pod Security
+                          rule: self.all(k, !k.matches('^([^/]*[.])?(kubernetes[.]io|k8s[.]io|platform[.]labhub[.]io)/'))
+                  type: object
+                network:
+                  description: Which traffic is allowed. It takes a network plugin that enforces NetworkPolicies.
+                  properties:
+                    allowFrom:
+                      description: Who may connect, besides the team's own namespace.
+                      items:
+                        description: A namespace or a range of addresses.
+                        properties:
+                          cidr:
+                            description: A range of addresses, such as "192.0.2.0/24".
+                            format: cidr
+                            maxLength: 49
+                            type: string
+                          namespace:
+                            description: All pods of this namespace.
+                            maxLength: 63
+                            type: string
+                            x-kubernetes-validations:
+                              - message: 'must be a namespace name: lower-case letters, digits and "-", such as "ingress-nginx"'
+                                rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                          ports:
+                            description: "Only these ports. Unset: all of them."
+                            items:
+                              description: A port.
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                            maxItems: 64
+                            minItems: 1
+                            type: array
+                          protocol:
+                            description: "Only this protocol. Unset: TCP where there are ports, else all."
+                            enum:
+                              - TCP
+                              - UDP
+                              - SCTP
+                            type: string
+                        type: object
+                        x-kubernetes-validations:
+                          - message: give either namespace or cidr
+                            rule: has(self.__namespace__) != has(self.cidr)
+                      maxItems: 64
+                      type: array
+                    allowTo:
+                      description: Where pods may connect under Full, besides the team's own namespace.
+                      items:
+                        description: A namespace or a range of addresses.
+                        properties:
+                          cidr:
+                            description: A range of addresses, such as "192.0.2.0/24".
+                            format: cidr
+                            maxLength: 49
+                            type: string
+                          namespace:
+                            description: All pods of this namespace.
+                            maxLength: 63
+                            type: string
+                            x-kubernetes-validations:
+                              - message: 'must be a namespace name: lower-case letters, digits and "-", such as "ingress-nginx"'
+                                rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                          ports:
+                            description: "Only these ports. Unset: all of them."
+                            items:
+                              description: A port.
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                            maxItems: 64
+                            minItems: 1
+                            type: array
+                          protocol:
+                            description: "Only this protocol. Unset: TCP where there are ports, else all."
+                            enum:
+                              - TCP
+                              - UDP
+                              - SCTP
+                            type: string
+                        type: object
+                        x-kubernetes-validations:
+                          - message: give either namespace or cidr
+                            rule: has(self.__namespace__) != has(self.cidr)
+                      maxItems: 64
+                      type: array
+                    isolation:
+                      description: "Ingress refuses incoming traffic, and Full also outgoing traffic but DNS. Unset: the class's, or None."
+                      enum:
+                        - None
+                        - Ingress
+                        - Full
+                      type: string
+                    locked:
+                      description: Stops the team from writing NetworkPolicies, which could open the namespace up again.
+                      type: boolean
+                  type: object
+                podSecurity:
+                  description: The Pod Security level that the namespace enforces.
+                  enum:
+                    - privileged
+                    - baseline
+                    - restricted
+                  type: string
+                pods:
+                  description: How many pods the team may run.
+                  maximum: 50
+                  minimum: 1
+                  type: integer
+                quota:
+                  additionalProperties:
+                    description: The limit.
+                    maxLength: 32
+                    minimum: 0
+                    pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                      - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                        rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                  description: Any other ResourceQuota keys.
+                  maxProperties: 64
+                  type: object
+                  x-kubernetes-validations:
+                    - message: each key must be a ResourceQuota key, such as "requests.storage", "limits.memory", "count/jobs.batch" or "requests.nvidia.com/gpu"
+                      rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && (k.contains('/') || k.matches('^(pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims|requests[.]storage|((requests|limits)[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+)$')))
+                    - message: "pods, cpu and memory have fields of their own: remove the key here, and set that field"
+                      rule: self.all(k, !(k in ["pods","cpu","requests.cpu","memory","requests.memory"]))
+                suspend:
+                  description: Stops repair and expiry. Deletion, deletionPolicy and the removal of members still work.
+                  type: boolean
+              required:
+                - pods
+              type: object
+              x-kubernetes-validations:
+                - fieldPath: .expiresAt
+                  message: "expiresAt deletes the TeamSpace, and deletionPolicy Forbid refuses that: remove one of them"
+                  rule: "!has(self.expiresAt) || !has(self.deletionPolicy) || self.deletionPolicy != 'Forbid'"
+                - message: namespace cannot be changed, added or removed. Delete the TeamSpace under Retain, and create a new one
+                  rule: "has(self.__namespace__) ? has(oldSelf.__namespace__) && self.__namespace__ == oldSelf.__namespace__ : !has(oldSelf.__namespace__)"
+            status:
+              description: What the worker has seen and done. It is absent until the worker has seen the object.
+              properties:
+                applied:
+                  description: The settings last applied, with the class merged in. A stalled team is repaired from them.
+                  properties:
+                    classMembers:
+                      description: The members that the class gave.
+                      items:
+                        description: Someone who gets a role in the namespace.
+                        properties:
+                          kind:
+                            description: What the name refers to.
+                            type: string
+                          name:
+                            description: The name, as the cluster authenticates it.
+                            type: string
+                          namespace:
+                            description: Where the ServiceAccount lives.
+                            type: string
+                          role:
+                            description: The ClusterRole to bind. The list is chosen when TeamSpace is installed.
+                            type: string
+                        type: object
+                      type: array
+                    className:
+                      description: The class that was merged in.
+                      type: string
+                    containerDefaults:
+                      description: Resources for containers that declare none.
+                      properties:
+                        limits:
+                          description: The most that a container may use.
+                          properties:
+                            cpu:
+                              description: CPU, such as "50m".
+                              x-kubernetes-int-or-string: true
+                            ephemeral-storage:
+                              description: Local scratch space, such as "1Gi".
+                              x-kubernetes-int-or-string: true
+                            memory:
+                              description: Memory, such as "64Mi".
+                              x-kubernetes-int-or-string: true
+                          type: object
+                        requests:
+                          description: What a container is guaranteed.
+                          properties:
+                            cpu:
+                              description: CPU, such as "50m".
+                              x-kubernetes-int-or-string: true
+                            ephemeral-storage:
+                              description: Local scratch space, such as "1Gi".
+                              x-kubernetes-int-or-string: true
+                            memory:
+                              description: Memory, such as "64Mi".
+                              x-kubernetes-int-or-string: true
+                          type: object
+                      type: object
+                    cpu:
+                      description: The quota's requests.cpu.
+                      type: string
+                    members:
+                      description: The team's own members.
+                      items:
+                        description: Someone who gets a role in the namespace.
+                        properties:
+                          kind:
+                            description: What the name refers to.
+                            type: string
+                          name:
+                            description: The name, as the cluster authenticates it.
+                            type: string
+                          namespace:
+                            description: Where the ServiceAccount lives.
+                            type: string
+                          role:
+                            description: The ClusterRole to bind. The list is chosen when TeamSpace is installed.
+                            type: string
+                        type: object
+                      type: array
+                    memory:
+                      description: The quota's requests.memory.
+                      type: string
+                    namespaceMetadata:
+                      description: Labels and annotations for the namespace.
+                      properties:
+                        annotations:
+                          additionalProperties:
+                            description: The value.
+                            type: string
+                          description: Annotations for the namespace.
+                          type: object
+                        labels:
+                          additionalProperties:
+                            description: The value.
+                            type: string
+                          description: Labels for the namespace.
+                          type: object
+                      type: object
+                    network:
+                      description: Which traffic is allowed. It takes a network plugin that enforces NetworkPolicies.
+                      properties:
+                        allowFrom:
+                          description: Who may connect, besides the team's own namespace.
+                          items:
+                            description: A namespace or a range of addresses.
+                            properties:
+                              cidr:
+                                description: A range of addresses, such as "192.0.2.0/24".
+                                type: string
+                              namespace:
+                                description: All pods of this namespace.
+                                type: string
+                              ports:
+                                description: "Only these ports. Unset: all of them."
+                                items:
+                                  description: A port.
+                                  type: integer
+                                type: array
+                              protocol:
+                                description: "Only this protocol. Unset: TCP where there are ports, else all."
+                                type: string
+                            type: object
+                          type: array
+                        allowTo:
+                          description: Where pods may connect under Full, besides the team's own namespace.
+                          items:
+                            description: A namespace or a range of addresses.
+                            properties:
+                              cidr:
+                                description: A range of addresses, such as "192.0.2.0/24".
+                                type: string
+                              namespace:
+                                description: All pods of this namespace.
+                                type: string
+                              ports:
+                                description: "Only these ports. Unset: all of them."
+                                items:
+                                  description: A port.
+                                  type: integer
+                                type: array
+                              protocol:
+                                description: "Only this protocol. Unset: TCP where there are ports, else all."
+                                type: string
+                            type: object
+                          type: array
+                        isolation:
+                          description: "Ingress refuses incoming traffic, and Full also outgoing traffic but DNS. Unset: the class's, or None."
+                          type: string
+                        locked:
+                          description: Stops the team from writing NetworkPolicies, which could open the namespace up again.
+                          type: boolean
+                      type: object
+                    podSecurity:
+                      description: The Pod Security level that the namespace enforces.
+                      type: string
+                    pods:
+                      description: The quota's pods.
+                      type: integer
+                    quota:
+                      additionalProperties:
+                        description: The limit.
+                        x-kubernetes-int-or-string: true
+                      description: Any other ResourceQuota keys.
+                      type: object
+                  type: object
+                conditions:
+                  description: Ready, with Reconciling while a retry is pending, or Stalled while a person has to act.
+                  items:
+                    description: One aspect of the state, by the kstatus rules.
+                    properties:
+                      lastTransitionTime:
+                        description: When the status last changed.
+                        format: date-time
+                        type: string
+                      message:
+                        description: The cause and the next step, for people.
+                        type: string
+                      observedGeneration:
+                        description: The generation that this was judged against.
+                        type: integer
+                      reason:
+                        description: The cause as one word, for scripts.
+                        type: string
+                      status:
+                        description: Whether it holds.
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                        type: string
+                      type:
+                        description: Ready is always there. The others are there only while they are true.
+                        type: string
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - observedGeneration
+                      - lastTransitionTime
+                    type: object
+                  type: array
+                  x-kubernetes-list-map-keys:
+                    - type
+                  x-kubernetes-list-type: map
+                deletionPolicy:
+                  description: The deletion policy in force.
+                  enum:
+                    - Delete
+                    - Retain
+                    - Forbid
+                  type: string
+                expiresAt:
+                  description: The expiry that the worker saw while it lay ahead, and so will act on.
+                  type: string
+                hard:
+                  additionalProperties:
+                    description: A quantity.
+                    type: string
+                  description: The quota in force.
+                  type: object
+                namespace:
+                  description: The team's namespace.
+                  type: string
+                namespaceOrigin:
+                  description: How this TeamSpace came by the namespace.
+                  enum:
+                    - Created
+                    - Adopted
+                  type: string
+                namespaceUID:
+                  description: The UID of that namespace.
+                  type: string
+                observedGeneration:
+                  description: The generation that was applied, or found impossible to apply. It stays behind while a retry is pending.
+                  type: integer
+                usage:
+                  description: Use against quota, for kubectl get.
+                  properties:
+                    cpu:
+                      description: CPU requests, as used/hard.
+                      type: string
+                    pods:
+                      description: Pods, as used/hard.
+                      type: string
+                  required:
+                    - pods
+                    - cpu
+                  type: object
+                used:
+                  additionalProperties:
+                    description: A quantity.
+                    type: string
+                  description: What is in use, as Kubernetes counts it. Written at most once in 10 s.
+                  type: object
+              type: object
+          type: object
+          x-kubernetes-validations:
+            - message: 'spec is required: write at least "spec: {pods: 10}"'
+              optionalOldSelf: true
+              rule: (has(self.spec)) || (oldSelf.hasValue() && !oldSelf.value().?spec.hasValue())
+            - fieldPath: .metadata.name
+              message: the name must be at most 58 lower-case letters, digits and "-", starting and ending with a letter or a digit
+              optionalOldSelf: true
+              rule: (self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$') && size(self.metadata.name) <= 58) || (oldSelf.hasValue() && true)
+            - fieldPath: .spec.namespace
+              message: 'a namespace that starts with "team-" belongs to the TeamSpace of that name: name this one after it'
+              optionalOldSelf: true
+              rule: (!has(self.spec) || !has(self.spec.__namespace__) || !self.spec.__namespace__.startsWith('team-') || self.spec.__namespace__ == 'team-' + self.metadata.name) || (oldSelf.hasValue() && true)
+      served: true
+      storage: true
+      subresources:
+        status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspaceclasses.platform.labhub.io
+spec:
+  group: platform.labhub.io
+  names:
+    kind: TeamSpaceClass
+    listKind: TeamSpaceClassList
+    plural: teamspaceclasses
+    singular: teamspaceclass
+  scope: Cluster
+  versions:
+    - additionalPrinterColumns:
+        - jsonPath: .spec.defaults.network.isolation
+          name: Isolation
+          type: string
+        - jsonPath: .spec.defaults.podSecurity
+          name: Pod Security
+          type: string
+        - jsonPath: .metadata.creationTimestamp
+          name: Age
+          type: date
+      name: v1alpha1
+      schema:
+        openAPIV3Schema:
+          description: Defaults and ceilings for the TeamSpaces that name this class.
+          properties:
+            apiVersion:
+              description: The group and version of this object.
+              type: string
+            kind:
+              description: The kind of this object.
+              type: string
+            metadata:
+              properties:
+                name:
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  type: string
+              type: object
+            spec:
+              description: What the teams of this class get, and the most that they may ask.
+              properties:
+                ceiling:
+                  additionalProperties:
+                    description: The ceiling.
+                    maxLength: 32
+                    minimum: 0
+                    pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                      - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                        rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                  description: Quota keys, with the most that a team may ask. A key that nobody sets gets the ceiling.
+                  maxProperties: 64
+                  type: object
+                  x-kubernetes-validations:
+                    - message: each key must be a ResourceQuota key, such as "requests.storage", "limits.memory", "count/jobs.batch" or "requests.nvidia.com/gpu"
+                      rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && (k.contains('/') || k.matches('^(pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims|requests[.]storage|((requests|limits)[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+)$')))
+                defaults:
+                  description: Lists are joined with the team's. In maps the team's value wins, but for labels and annotations.
+                  properties:
+                    containerDefaults:
+                      description: Resources for containers that declare none.
+                      properties:
+                        limits:
+                          description: The most that a container may use.
+                          properties:
+                            cpu:
+                              description: CPU, such as "50m".
+                              maxLength: 32
+                              minimum: 0
+                              pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                                - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                                  rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                            ephemeral-storage:
+                              description: Local scratch space, such as "1Gi".
+                              maxLength: 32
+                              minimum: 0
+                              pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                                - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                                  rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                            memory:
+                              description: Memory, such as "64Mi".
+                              maxLength: 32
+                              minimum: 0
+                              pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                                - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                                  rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                          type: object
+                        requests:
+                          description: What a container is guaranteed.
+                          properties:
+                            cpu:
+                              description: CPU, such as "50m".
+                              maxLength: 32
+                              minimum: 0
+                              pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                                - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                                  rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                            ephemeral-storage:
+                              description: Local scratch space, such as "1Gi".
+                              maxLength: 32
+                              minimum: 0
+                              pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                                - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                                  rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                            memory:
+                              description: Memory, such as "64Mi".
+                              maxLength: 32
+                              minimum: 0
+                              pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                                - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                                  rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                          type: object
+                      type: object
+                    members:
+                      description: Who may work in the namespace.
+                      items:
+                        description: Someone who gets a role in the namespace.
+                        properties:
+                          kind:
+                            description: What the name refers to.
+                            enum:
+                              - User
+                              - Group
+                              - ServiceAccount
+                            type: string
+                          name:
+                            description: The name, as the cluster authenticates it.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: Where the ServiceAccount lives.
+                            maxLength: 63
+                            type: string
+                            x-kubernetes-validations:
+                              - message: 'must be a namespace name: lower-case letters, digits and "-", such as "ingress-nginx"'
+                                rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                          role:
+                            description: The ClusterRole to bind. The list is chosen when TeamSpace is installed.
+                            enum:
+                              - admin
+                              - edit
+                              - view
+                            type: string
+                        required:
+                          - kind
+                          - name
+                          - role
+                        type: object
+                        x-kubernetes-validations:
+                          - message: give a namespace for a ServiceAccount, and none for a User or a Group
+                            rule: (self.kind == 'ServiceAccount') == has(self.__namespace__)
+                          - message: write the plain name of the ServiceAccount, such as "deployer", and put its namespace in namespace
+                            rule: self.kind != 'ServiceAccount' || self.name.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
+                      maxItems: 256
+                      type: array
+                    memory:
+                      description: The quota's requests.memory.
+                      maxLength: 32
+                      type: string
+                      x-kubernetes-validations:
+                        - message: must be a quantity such as "512Mi" or "8Gi"
+                          rule: self.matches('^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$')
+                    namespaceMetadata:
+                      description: Labels and annotations for the namespace.
+                      properties:
+                        annotations:
+                          additionalProperties:
+                            description: The value.
+                            maxLength: 4096
+                            type: string
+                          description: Annotations for the namespace.
+                          maxProperties: 64
+                          type: object
+                          x-kubernetes-validations:
+                            - message: 'each key must be at most 63 letters, digits, "-", "_" and ".", with an optional prefix: "example.com/owner"'
+                              rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                            - message: keys under kubernetes.io, k8s.io and platform.labhub.io are reserved. Use a prefix of your own, or podSecurity for Pod Security
+                              rule: self.all(k, !k.matches('^([^/]*[.])?(kubernetes[.]io|k8s[.]io|platform[.]labhub[.]io)/'))
+                        labels:
+                          additionalProperties:
+                            description: The value.
+                            maxLength: 63
+                            type: string
+                            x-kubernetes-validations:
+                              - message: a label value is letters, digits, "-", "_" and ".". Put other text in annotations
+                                rule: self.matches('^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$')
+                          description: Labels for the namespace.
+                          maxProperties: 64
+                          type: object
+                          x-kubernetes-validations:
+                            - message: 'each key must be at most 63 letters, digits, "-", "_" and ".", with an optional prefix: "example.com/owner"'
+                              rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                            - message: keys under kubernetes.io, k8s.io and platform.labhub.io are reserved. Use a prefix of your own, or podSecurity for Pod Security
+                              rule: self.all(k, !k.matches('^([^/]*[.])?(kubernetes[.]io|k8s[.]io|platform[.]labhub[.]io)/'))
+                      type: object
+                    network:
+                      description: Which traffic is allowed. It takes a network plugin that enforces NetworkPolicies.
+                      properties:
+                        allowFrom:
+                          description: Who may connect, besides the team's own namespace.
+                          items:
+                            description: A namespace or a range of addresses.
+                            properties:
+                              cidr:
+                                description: A range of addresses, such as "192.0.2.0/24".
+                                format: cidr
+                                maxLength: 49
+                                type: string
+                              namespace:
+                                description: All pods of this namespace.
+                                maxLength: 63
+                                type: string
+                                x-kubernetes-validations:
+                                  - message: 'must be a namespace name: lower-case letters, digits and "-", such as "ingress-nginx"'
+                                    rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                              ports:
+                                description: "Only these ports. Unset: all of them."
+                                items:
+                                  description: A port.
+                                  maximum: 65535
+                                  minimum: 1
+                                  type: integer
+                                maxItems: 64
+                                minItems: 1
+                                type: array
+                              protocol:
+                                description: "Only this protocol. Unset: TCP where there are ports, else all."
+                                enum:
+                                  - TCP
+                                  - UDP
+                                  - SCTP
+                                type: string
+                            type: object
+                            x-kubernetes-validations:
+                              - message: give either namespace or cidr
+                                rule: has(self.__namespace__) != has(self.cidr)
+                          maxItems: 64
+                          type: array
+                        allowTo:
+                          description: Where pods may connect under Full, besides the team's own namespace.
+                          items:
+                            description: A namespace or a range of addresses.
+                            properties:
+                              cidr:
+                                description: A range of addresses, such as "192.0.2.0/24".
+                                format: cidr
+                                maxLength: 49
+                                type: string
+                              namespace:
+                                description: All pods of this namespace.
+                                maxLength: 63
+                                type: string
+                                x-kubernetes-validations:
+                                  - message: 'must be a namespace name: lower-case letters, digits and "-", such as "ingress-nginx"'
+                                    rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                              ports:
+                                description: "Only these ports. Unset: all of them."
+                                items:
+                                  description: A port.
+                                  maximum: 65535
+                                  minimum: 1
+                                  type: integer
+                                maxItems: 64
+                                minItems: 1
+                                type: array
+                              protocol:
+                                description: "Only this protocol. Unset: TCP where there are ports, else all."
+                                enum:
+                                  - TCP
+                                  - UDP
+                                  - SCTP
+                                type: string
+                            type: object
+                            x-kubernetes-validations:
+                              - message: give either namespace or cidr
+                                rule: has(self.__namespace__) != has(self.cidr)
+                          maxItems: 64
+                          type: array
+                        isolation:
+                          description: "Ingress refuses incoming traffic, and Full also outgoing traffic but DNS. Unset: the class's, or None."
+                          enum:
+                            - None
+                            - Ingress
+                            - Full
+                          type: string
+                        locked:
+                          description: Stops the team from writing NetworkPolicies, which could open the namespace up again.
+                          type: boolean
+                      type: object
+                    podSecurity:
+                      description: The Pod Security level that the namespace enforces.
+                      enum:
+                        - privileged
+                        - baseline
+                        - restricted
+                      type: string
+                    quota:
+                      additionalProperties:
+                        description: The limit.
+                        maxLength: 32
+                        minimum: 0
+                        pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                          - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                            rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                      description: Any other ResourceQuota keys.
+                      maxProperties: 64
+                      type: object
+                      x-kubernetes-validations:
+                        - message: each key must be a ResourceQuota key, such as "requests.storage", "limits.memory", "count/jobs.batch" or "requests.nvidia.com/gpu"
+                          rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && (k.contains('/') || k.matches('^(pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims|requests[.]storage|((requests|limits)[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+)$')))
+                        - message: "pods, cpu and memory have fields of their own: remove the key here, and set that field"
+                          rule: self.all(k, !(k in ["pods","cpu","requests.cpu","memory","requests.memory"]))
+                  type: object
+              type: object
+          type: object
+          x-kubernetes-validations:
+            - message: 'spec is required: write at least "spec: {}"'
+              optionalOldSelf: true
+              rule: (has(self.spec)) || (oldSelf.hasValue() && !oldSelf.value().?spec.hasValue())
+            - fieldPath: .metadata.name
+              message: the name must be at most 63 lower-case letters, digits and "-", starting and ending with a letter or a digit
+              optionalOldSelf: true
+              rule: (self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$') && size(self.metadata.name) <= 63) || (oldSelf.hasValue() && true)
+      served: true
+      storage: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: webapps.platform.labhub.io
+spec:
+  group: platform.labhub.io
+  names:
+    kind: WebApp
+    listKind: WebAppList
+    plural: webapps
+    singular: webapp
+  scope: Namespaced
+  versions:
+    - additionalPrinterColumns:
+        - jsonPath: .status.conditions[?(@.type=="Ready")].status
+          name: Ready
+          type: string
+        - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+          name: Reason
+          type: string
+        - jsonPath: .spec.replicas
+          name: Replicas
+          type: integer
+        - jsonPath: .status.availableReplicas
+          name: Available
+          type: integer
+        - jsonPath: .spec.image
+          name: Image
+          priority: 1
+          type: string
+        - jsonPath: .metadata.creationTimestamp
+          name: Age
+          type: date
+        - jsonPath: .status.conditions[?(@.type=="Ready")].message
+          name: Message
+          priority: 1
+          type: string
+      name: v1alpha1
+      schema:
+        openAPIV3Schema:
+          description: A Deployment, a Service and a ConfigMap in a team's namespace, kept as declared.
+          properties:
+            apiVersion:
+              description: The group and version of this object.
+              type: string
+            kind:
+              description: The kind of this object.
+              type: string
+            metadata:
+              properties:
+                name:
+                  maxLength: 63
+                  pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                  type: string
+              type: object
+            spec:
+              description: What to run.
+              properties:
+                args:
+                  description: Replaces the image's arguments.
+                  items:
+                    description: One word.
+                    maxLength: 16384
+                    type: string
+                  maxItems: 128
+                  type: array
+                command:
+                  description: Replaces the image's entrypoint.
+                  items:
+                    description: One word.
+                    maxLength: 16384
+                    type: string
+                  maxItems: 128
+                  type: array
+                config:
+                  additionalProperties:
+                    description: The value.
+                    maxLength: 65536
+                    type: string
+                  description: Given to the container as environment variables, and as files in /etc/config. A change rolls the pods.
+                  maxProperties: 256
+                  type: object
+                  x-kubernetes-validations:
+                    - message: each key must be a file name of letters, digits, "-", "_" and ".", such as "LOG_LEVEL" or "app.conf"
+                      rule: self.all(k, k.matches('^[-._a-zA-Z0-9]{1,253}$') && k != '.' && !k.startsWith('..'))
+                healthPath:
+                  description: "A pod is ready when a GET of this path succeeds. Unset: when the port accepts connections."
+                  maxLength: 1024
+                  type: string
+                  x-kubernetes-validations:
+                    - message: must be a path that starts with "/", such as "/healthz"
+                      rule: self.matches('^/[!-~]*$')
+                image:
+                  description: The container image. One that is already on the node is not pulled again.
+                  maxLength: 512
+                  type: string
+                  x-kubernetes-validations:
+                    - message: must name an image, without spaces, such as "example.com/shop:1.4"
+                      rule: self.matches('^[!-~]+$')
+                port:
+                  default: 8080
+                  description: The port that the container listens on. The Service offers it as port 80.
+                  maximum: 65535
+                  minimum: 1
+                  type: integer
+                replicas:
+                  default: 1
+                  description: How many pods to run.
+                  maximum: 1000
+                  minimum: 0
+                  type: integer
+                resources:
+                  description: "The container's resources. Unset: the team's defaults."
+                  properties:
+                    limits:
+                      description: The most that a container may use.
+                      properties:
+                        cpu:
+                          description: CPU, such as "50m".
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                        ephemeral-storage:
+                          description: Local scratch space, such as "1Gi".
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                        memory:
+                          description: Memory, such as "64Mi".
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                      type: object
+                    requests:
+                      description: What a container is guaranteed.
+                      properties:
+                        cpu:
+                          description: CPU, such as "50m".
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                        ephemeral-storage:
+                          description: Local scratch space, such as "1Gi".
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                        memory:
+                          description: Memory, such as "64Mi".
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - message: must be a whole number, or a quantity such as "500m" or "8Gi"
+                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                      type: object
+                  type: object
+              required:
+                - image
+              type: object
+            status:
+              description: How far the rollout has come.
+              properties:
+                availableReplicas:
+                  description: Pods that serve.
+                  type: integer
+                children:
+                  additionalProperties:
+                    description: A UID.
+                    type: string
+                  description: The UID of each child, by kind.
+                  type: object
+                conditions:
+                  description: Ready, with Reconciling while a retry is pending, or Stalled while a person has to act.
+                  items:
+                    description: One aspect of the state, by the kstatus rules.
+                    properties:
+                      lastTransitionTime:
+                        description: When the status last changed.
+                        format: date-time
+                        type: string
+                      message:
+                        description: The cause and the next step, for people.
+                        type: string
+                      observedGeneration:
+                        description: The generation that this was judged against.
+                        type: integer
+                      reason:
+                        description: The cause as one word, for scripts.
+                        type: string
+                      status:
+                        description: Whether it holds.
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                        type: string
+                      type:
+                        description: Ready is always there. The others are there only while they are true.
+                        type: string
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - observedGeneration
+                      - lastTransitionTime
+                    type: object
+                  type: array
+                  x-kubernetes-list-map-keys:
+                    - type
+                  x-kubernetes-list-type: map
+                observedGeneration:
+                  description: The generation that was applied, or found impossible to apply. It stays behind while a retry is pending.
+                  type: integer
+                replicas:
+                  description: Pods of any version.
+                  type: integer
+                selector:
+                  description: The label selector of the pods, for autoscalers.
+                  type: string
+                updatedReplicas:
+                  description: Pods of the present version.
+                  type: integer
+              type: object
+          type: object
+          x-kubernetes-validations:
+            - message: 'spec is required: write at least "spec: {image: IMAGE}"'
+              optionalOldSelf: true
+              rule: (has(self.spec)) || (oldSelf.hasValue() && !oldSelf.value().?spec.hasValue())
+            - fieldPath: .metadata.name
+              message: the name must be at most 63 lower-case letters, digits and "-", starting with a letter, as it also names a Service
+              optionalOldSelf: true
+              rule: (self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$') && size(self.metadata.name) <= 63) || (oldSelf.hasValue() && true)
+      served: true
+      storage: true
+      subresources:
+        scale:
+          labelSelectorPath: .status.selector
+          specReplicasPath: .spec.replicas
+          statusReplicasPath: .status.replicas
+        status: {}

@@ -1,0 +1,425 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-installation
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - apiextensions.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resourceNames:
+          - teamspaces.platform.labhub.io
+          - teamspaceclasses.platform.labhub.io
+          - webapps.platform.labhub.io
+        resources:
+          - customresourcedefinitions
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resourceNames:
+          - teamspace-archive
+        resources:
+          - namespaces
+        scope: "*"
+  validations:
+    - expression: oldObject.metadata.?annotations[?'platform.labhub.io/allow-delete'].orValue('') == 'true'
+      message: TeamSpace keeps its data here. To remove the product safely, run "teamspace uninstall". To delete this all the same, annotate it platform.labhub.io/allow-delete=true
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-installation
+spec:
+  policyName: teamspace-protect-installation
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-forbid-deletion
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.labhub.io
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - teamspaces
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - namespaces
+        scope: "*"
+  validations:
+    - expression: request.resource.resource != 'teamspaces' || oldObject.?spec.?deletionPolicy.orValue('') != 'Forbid'
+      message: This TeamSpace has deletionPolicy Forbid. Change that to Retain or Delete first
+      reason: Forbidden
+    - expression: request.resource.resource != 'namespaces' || oldObject.metadata.?labels[?'platform.labhub.io/protected'].orValue('') != 'true'
+      messageExpression: "'TeamSpace ' + oldObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' has deletionPolicy Forbid. Change that first, or, if the TeamSpace is gone, remove the label platform.labhub.io/protected'"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-forbid-deletion
+spec:
+  policyName: teamspace-forbid-deletion
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-managed-objects
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace'
+      name: not-the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: Exists
+    objectSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: Exists
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - limitranges
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - resourcequotas
+        scope: "*"
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - networkpolicies
+        scope: "*"
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - rolebindings
+        scope: "*"
+  validations:
+    - expression: "!(oldObject.metadata.name == (has(oldObject.roleRef) ? 'team-' + oldObject.roleRef.name : {\"resourcequotas\":\"team-quota\",\"limitranges\":\"team-limits\",\"networkpolicies\":\"team-isolation\"}[request.resource.resource])) || has(namespaceObject.metadata.deletionTimestamp) || (oldObject != null && has(oldObject.metadata.deletionTimestamp) && (object == null || (object.?spec == oldObject.?spec && object.?subjects == oldObject.?subjects))) || authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed()"
+      messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' manages this object. Ask for a change to that TeamSpace instead'"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-managed-objects
+spec:
+  policyName: teamspace-protect-managed-objects
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-namespace-marks
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace'
+      name: not-the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: Exists
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - namespaces
+        scope: "*"
+  validations:
+    - expression: oldObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') == '' || (object.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') == oldObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') && object.metadata.?labels[?'platform.labhub.io/protected'].orValue('') == oldObject.metadata.?labels[?'platform.labhub.io/protected'].orValue('') && object.metadata.?labels[?'platform.labhub.io/network-locked'].orValue('') == oldObject.metadata.?labels[?'platform.labhub.io/network-locked'].orValue('') && object.metadata.?labels[?'pod-security.kubernetes.io/enforce'].orValue('') == oldObject.metadata.?labels[?'pod-security.kubernetes.io/enforce'].orValue('') && object.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'TeamSpace') == oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'TeamSpace')) || authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed()
+      messageExpression: "'TeamSpace ' + oldObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' manages these labels and this owner. Ask for a change to that TeamSpace instead'"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-namespace-marks
+spec:
+  policyName: teamspace-protect-namespace-marks
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-network-lock
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace'
+      name: not-the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/network-locked
+          operator: Exists
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - networkpolicies
+        scope: "*"
+  validations:
+    - expression: has(namespaceObject.metadata.deletionTimestamp) || (oldObject != null && has(oldObject.metadata.deletionTimestamp) && (object == null || (object.?spec == oldObject.?spec && object.?subjects == oldObject.?subjects))) || authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed()
+      messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' has network.locked. Ask for allowFrom or allowTo in that TeamSpace instead'"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-network-lock
+spec:
+  policyName: teamspace-network-lock
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-namespaces
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username == 'system:serviceaccount:teamspace-system:teamspace'
+      name: the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - namespaces
+        scope: "*"
+  validations:
+    - expression: "request.operation == 'CREATE' ? object.metadata.name == (object.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') == '' ? 'teamspace-archive' : 'team-' + object.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('')) : request.operation == 'UPDATE' && !(object.metadata.name in [\"default\",\"teamspace-system\",\"teamspace-archive\"] || object.metadata.name.startsWith('kube-')) && (oldObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') != '' || oldObject.metadata.?annotations[?'platform.labhub.io/origin'].orValue('') != '' || size(oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'TeamSpace')) > 0 || (object.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') != '' && oldObject.metadata.?annotations[?'platform.labhub.io/adopt'].orValue('') == object.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('')))"
+      message: The worker creates only team-<name>, changes only a namespace that bears its marks or is annotated platform.labhub.io/adopt=<name>, and deletes none
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-namespaces
+spec:
+  policyName: teamspace-confine-worker-namespaces
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-objects
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username == 'system:serviceaccount:teamspace-system:teamspace'
+      name: the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: DoesNotExist
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - limitranges
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - resourcequotas
+        scope: "*"
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - networkpolicies
+        scope: "*"
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - rolebindings
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - configmaps
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - services
+        scope: "*"
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - deployments
+        scope: "*"
+  validations:
+    - expression: (request.resource.resource == 'configmaps' && request.operation != 'DELETE' && request.namespace in ["teamspace-archive","teamspace-system"]) || (request.operation == 'UPDATE' && size(oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'WebApp')) > 0 && size(object.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'WebApp')) == 0 && object.?spec == oldObject.?spec && object.?data == oldObject.?data && object.?subjects == oldObject.?subjects)
+      message: The worker writes only in teams' namespaces
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-objects
+spec:
+  policyName: teamspace-confine-worker-objects
+  validationActions:
+    - Deny

@@ -1,0 +1,307 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+    pod-security.kubernetes.io/enforce: restricted
+  name: teamspace-system
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+  namespace: teamspace-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+rules:
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspaces
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - delete
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspaces/status
+    verbs:
+      - patch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspaces/finalizers
+    verbs:
+      - update
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspaceclasses
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - apiextensions.k8s.io
+    resourceNames:
+      - teamspaces.platform.labhub.io
+      - teamspaceclasses.platform.labhub.io
+      - webapps.platform.labhub.io
+    resources:
+      - customresourcedefinitions
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - namespaces
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - limitranges
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - resourcequotas
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - networking.k8s.io
+    resources:
+      - networkpolicies
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resources:
+      - rolebindings
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resourceNames:
+      - admin
+      - edit
+      - view
+    resources:
+      - clusterroles
+    verbs:
+      - bind
+  - apiGroups:
+      - ""
+    resources:
+      - events
+    verbs:
+      - create
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps/status
+    verbs:
+      - patch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps/finalizers
+    verbs:
+      - update
+  - apiGroups:
+      - ""
+    resources:
+      - configmaps
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - services
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - apps
+    resources:
+      - deployments
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - pods
+    verbs:
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: teamspace
+subjects:
+  - kind: ServiceAccount
+    name: teamspace
+    namespace: teamspace-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+  namespace: teamspace-system
+rules:
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    verbs:
+      - create
+  - apiGroups:
+      - coordination.k8s.io
+    resourceNames:
+      - teamspace
+    resources:
+      - leases
+    verbs:
+      - get
+      - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+  namespace: teamspace-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: teamspace
+subjects:
+  - kind: ServiceAccount
+    name: teamspace
+    namespace: teamspace-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+  name: teamspace-webapp-view
+rules:
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps/scale
+    verbs:
+      - get
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps/status
+    verbs:
+      - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+  name: teamspace-webapp-edit
+rules:
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps
+    verbs:
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps/scale
+    verbs:
+      - update
+      - patch
