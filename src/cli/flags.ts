@@ -1,0 +1,69 @@
+/** Flags that several commands share. */
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { SYSTEM_NAMESPACE } from '../api/names.js';
+import { DNS_LABEL } from '../api/schema.js';
+import { KubeClient } from '../kube/client.js';
+import type { ClusterSelection } from '../kube/kubeconfig.js';
+import { parseDuration } from '../support/duration.js';
+import type { Archive } from '../teamspace/archive/archive.js';
+import { ConfigMapArchive } from '../teamspace/archive/config-maps.js';
+import { FolderArchive } from '../teamspace/archive/folder.js';
+
+export type ClusterFlags = ClusterSelection;
+
+export function withClusterFlags(command: Command): Command {
+  return command
+    .option('--kubeconfig <file>', 'the kubeconfig (default: $KUBECONFIG, ~/.kube/config, or in-cluster credentials)')
+    .option('--context <name>', "the kubeconfig's context (default: its current one)");
+}
+
+/** Runs the work on a client, and then closes its connections so that the process can end. */
+export async function usingCluster<T>(
+  { kubeconfig, context }: ClusterFlags,
+  work: (client: KubeClient) => Promise<T>,
+): Promise<T> {
+  const client = KubeClient.connect({ kubeconfig, context });
+  try {
+    return await work(client);
+  } finally {
+    client.close();
+  }
+}
+
+export function workerNamespaceOption(): Option {
+  return new Option('--namespace <name>', "the worker's namespace").default(SYSTEM_NAMESPACE).argParser(namespaceName);
+}
+
+export function namespaceName(text: string): string {
+  if (new RegExp(DNS_LABEL).test(text) && text.length <= 63) return text;
+  throw new InvalidArgumentError('A namespace name is at most 63 lower-case letters, digits and "-".');
+}
+
+export function duration(text: string): number {
+  const milliseconds = parseDuration(text);
+  if (milliseconds === undefined) throw new InvalidArgumentError('Write a number with a unit, such as 30s, 10m or 1h.');
+  return milliseconds;
+}
+
+export interface ArchiveFlags {
+  archiveDir?: string;
+}
+
+export function archiveOption(): Option {
+  return new Option(
+    '--archive-dir <dir>',
+    'keep records in this folder (default: as ConfigMaps in teamspace-archive)',
+  ).argParser((text) => {
+    if (text === '') throw new InvalidArgumentError('Name a folder, or leave the flag out to use ConfigMaps.');
+    return text;
+  });
+}
+
+export function archiveFrom({ archiveDir }: ArchiveFlags): Archive {
+  return archiveDir === undefined ? new ConfigMapArchive() : new FolderArchive(archiveDir);
+}
+
+/** Help text that shows how a command is used. */
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+}

@@ -1,0 +1,22 @@
+import { Option } from 'commander';
+import { destination, pino, stdTimeFunctions } from 'pino';
+import type { Logger } from '../support/log.js';
+
+export interface LogFlags {
+  logLevel: string;
+}
+
+export function logLevelOption(): Option {
+  return new Option('--log-level <level>', 'the least that is logged')
+    .choices(['debug', 'info', 'warn', 'error'])
+    .default('info');
+}
+
+/** One JSON object for each line, on standard error. */
+export function createLogger({ logLevel }: LogFlags): Logger {
+  const formatters = { level: (level: string) => ({ level }) };
+  return pino(
+    { level: logLevel, base: null, timestamp: stdTimeFunctions.isoTime, formatters },
+    destination({ dest: 2, sync: true }),
+  );
+}

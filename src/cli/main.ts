@@ -1,0 +1,38 @@
+/** The `teamspace` command. */
+import { basename } from 'node:path';
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { ApiError, explain, TransportError } from '../kube/errors.js';
+import { codeOf, Exit, type ExitCode, Failure } from '../support/errors.js';
+import { addArchive } from './commands/archive.js';
+import { addDev } from './commands/dev.js';
+import { addManifests } from './commands/manifests.js';
+import { addReconcile } from './commands/reconcile.js';
+import { addRun } from './commands/run.js';
+import { addUninstall } from './commands/uninstall.js';
+import { note } from './output.js';
+
+const COMMANDS = [addRun, addReconcile, addDev, addManifests, addArchive, addUninstall];
+
+function exitCodeFor(error: unknown): ExitCode {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.good : Exit.usage;
+  if (error instanceof Failure || error instanceof ApiError || error instanceof TransportError)
+    note(`error: ${explain(error)}`);
+  else console.error('teamspace failed unexpectedly, which is a bug:', error);
+  return error instanceof Failure ? error.exitCode : Exit.unknown;
+}
+
+// `teamspace list | head` closes the pipe early, which is no error.
+process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? process.exitCode : exitCodeFor(error)));
+
+const program = new Command(basename(process.argv[1] ?? '').startsWith('kubectl-') ? 'kubectl teamspace' : 'teamspace')
+  .description('Gives each team a namespace with a quota, and keeps both as declared.')
+  .version(manifest.version)
+  .addHelpText(
+    'after',
+    '\nExit codes: 0 good, 1 something is wrong or differs, 2 bad usage or input, 3 could not find out.',
+  )
+  .showHelpAfterError('Add --help to see how the command is used.')
+  .exitOverride();
+for (const add of COMMANDS) add(program);
+program.parseAsync().catch((error: unknown) => (process.exitCode = exitCodeFor(error)));

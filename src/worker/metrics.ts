@@ -1,0 +1,92 @@
+import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { findCondition, isReady } from '../api/conditions.js';
+import { parseQuantity } from '../api/quantity.js';
+import type { TeamSpace } from '../api/teamspace.js';
+import type { KubeClient } from '../kube/client.js';
+import { PRIORITIES } from '../runtime/queue.js';
+import { TEAMS } from '../teamspace/feeds.js';
+import type { Worker } from './worker.js';
+
+type Description = { name: string; help: string; labelNames: string[]; registers: Registry[] };
+type Sample = [labels: Record<string, string>, value: number];
+
+/** Hooks into the worker, and gives the function that renders `/metrics`. */
+export function exposeMetrics(worker: Worker, client: KubeClient): () => Promise<string> {
+  const registry = new Registry();
+  const named = (name: string, help: string, labelNames: string[]): Description => ({
+    name: `teamspace_${name}`,
+    help,
+    labelNames,
+    registers: [registry],
+  });
+  /** Computed at each scrape, so a series goes when its subject does. */
+  const gauge = (name: string, help: string, labelNames: string[], samples: () => Sample[]): void =>
+    void new Gauge({
+      ...named(name, help, labelNames),
+      collect() {
+        this.reset();
+        for (const [labels, value] of samples()) this.set(labels, value);
+      },
+    });
+
+  const reconciles = new Counter(named('reconciles_total', 'Reconciles, by how they ended.', ['kind', 'result']));
+  const buckets = [0.005, 0.025, 0.1, 0.5, 2.5, 10, 30];
+  const latency = new Histogram({
+    ...named('reconcile_duration_seconds', 'How long a reconcile took.', ['kind']),
+    buckets,
+  });
+  const repairs = new Counter(named('repairs_total', 'Objects put back after someone changed them.', ['kind']));
+  const requests = new Counter(
+    named('api_requests_total', 'Requests to the API server. Code 0: no answer.', ['method', 'code']),
+  );
+  client.transport.onResponse = (method, code) => requests.inc({ method, code });
+  worker.onReconciled = (kind, { verdict, done }, seconds) => {
+    reconciles.inc({ kind, result: verdict?.error ? 'error' : (verdict?.state ?? 'gone') });
+    latency.observe({ kind }, seconds);
+    for (const action of done) if (action.rivals && action.type !== 'store') repairs.inc({ kind: action.kind.kind });
+  };
+
+  gauge('leader', '1 while this worker leads.', [], () => [[{}, Number(worker.isLeader)]]);
+  gauge('ready', '1 while /readyz passes.', [], () => [[{}, Number(worker.unready().length === 0)]]);
+  gauge('resident_memory_bytes', "The process's resident memory.", [], () => [[{}, process.memoryUsage.rss()]]);
+  gauge('queue_depth', 'Keys that wait to be reconciled.', ['kind', 'priority'], () =>
+    worker.shifts.flatMap(({ controller, reconciler }) =>
+      PRIORITIES.map((priority): Sample => [
+        { kind: reconciler.definition.kind, priority },
+        controller.queue.depth(priority),
+      ]),
+    ),
+  );
+  gauge('watch_age_seconds', 'Time since the API server last answered a list or a watch.', ['resource'], () =>
+    worker.cache.reflectors.map(({ store, lastContact }) => [
+      { resource: store.feed.kind.plural },
+      (performance.now() - lastContact) / 1000,
+    ]),
+  );
+  gauge('watches_refused', 'Watches that are refused, so that frequent passes stand in.', [], () => [
+    [{}, worker.cache.reflectors.filter(({ state }) => state === 'refused').length],
+  ]);
+
+  // Only the leader reports teams, so that sums do not count them twice.
+  const teams = (): TeamSpace[] => (worker.isLeader ? [...(worker.cache.store(TEAMS)?.all() ?? [])] : []);
+  gauge('team_ready', '1 if the team is Ready at its present generation.', ['team', 'reason'], () =>
+    teams().map((team) => [
+      { team: team.metadata.name, reason: findCondition(team.status, 'Ready')?.reason ?? 'Pending' },
+      Number(isReady(team)),
+    ]),
+  );
+  for (const [field, help] of [
+    ['hard', "The team's quota."],
+    ['used', "The team's use of its quota."],
+  ] as const) {
+    gauge(`team_quota_${field}`, help, ['team', 'resource'], () =>
+      teams().flatMap(({ metadata, status }) =>
+        Object.entries(status?.[field] ?? {}).map(([resource, amount]): Sample => [
+          { team: metadata.name, resource },
+          Number(parseQuantity(amount)) / 1000,
+        ]),
+      ),
+    );
+  }
+  return () => registry.metrics();
+}

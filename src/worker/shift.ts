@@ -1,0 +1,109 @@
+/** The reconciling of one kind, for as long as this worker leads. */
+import type { Change, Feed } from '../engine/feed.js';
+import { type Outcome, reconcile, type Reconciler, type Subject } from '../engine/reconcile.js';
+import { writeThrough } from '../engine/write-through.js';
+import type { KubeClient } from '../kube/client.js';
+import { ApiError, TransportError } from '../kube/errors.js';
+import { isDeleting, keyOf } from '../kube/objects.js';
+import { Controller, type Result } from '../runtime/controller.js';
+import type { EventSender } from '../runtime/events.js';
+import type { Task } from '../runtime/queue.js';
+import type { Logger } from '../support/log.js';
+import type { Cache } from './cache.js';
+import { report } from './report.js';
+
+const DRAIN_MS = 5000;
+
+export interface ShiftOptions {
+  /** It refuses to write once the term is lost. */
+  client: KubeClient;
+  lost: AbortSignal;
+  cache: Cache;
+  events: EventSender;
+  log: Logger;
+  onReconciled?: (kind: string, outcome: Outcome, seconds: number) => void;
+}
+
+export class Shift {
+  readonly controller = new Controller((task, signal) => this.reconcile(task, signal));
+  private readonly writeThrough;
+
+  constructor(
+    readonly reconciler: Reconciler,
+    private readonly options: ShiftOptions,
+  ) {
+    this.writeThrough = writeThrough(reconciler, options.cache.trusted);
+  }
+
+  /** Queues every object. Those that are known to have work go ahead of the rest. */
+  pass(): void {
+    const { queue } = this.controller;
+    for (const object of this.options.cache.store(this.reconciler.feed)?.all() ?? []) {
+      queue.add(keyOf(object.metadata), isBehind(object) ? 'bulk' : 'pass', true);
+    }
+  }
+
+  onChange(feed: Feed, change: Change): void {
+    const route = this.reconciler.routes.find((candidate) => candidate.feed === feed);
+    for (const wake of route?.wakes(change, this.options.cache) ?? []) {
+      this.controller.wake(wake, change.object.metadata.resourceVersion);
+    }
+  }
+
+  /** Lets what is running finish, unless the term is lost or that takes too long. */
+  async end(): Promise<void> {
+    const { lost } = this.options;
+    const abort = (): void => this.controller.abort(lost.reason ?? new Error('the worker is stopping'));
+    const timer = setTimeout(abort, lost.aborted ? 0 : DRAIN_MS);
+    await this.controller.queue.close();
+    clearTimeout(timer);
+  }
+
+  private async reconcile({ key, full }: Task, signal: AbortSignal): Promise<Result> {
+    const { client, cache, events, log, lost, onReconciled } = this.options;
+    const { kind } = this.reconciler.definition;
+    const written = new Set<string>();
+    const started = performance.now();
+    try {
+      const outcome = await reconcile(this.reconciler, key, full, {
+        client: client.within({ signal }),
+        trusted: cache.trusted,
+        onWritten: (writtenKind, object, gone) => {
+          written.add(object.metadata.resourceVersion);
+          this.writeThrough(writtenKind, object, gone);
+        },
+      });
+      if (lost.aborted) return { written };
+      report(kind, key, outcome, log, events);
+      onReconciled?.(kind, outcome, (performance.now() - started) / 1000);
+      const { verdict, recheckInMs, done } = outcome;
+      const onFight = done.some(({ rivals }) => rivals) ? () => this.announceFight(outcome) : undefined;
+      return { written, recheckInMs, onFight, failure: verdict?.error ? failureOf(verdict.error) : undefined };
+    } catch (error) {
+      log.error(
+        { kind, name: key, err: error },
+        'the reconcile failed unexpectedly, which is a bug. It will be tried again',
+      );
+      return { written, failure: 'outage' };
+    }
+  }
+
+  private announceFight({ object, done }: Outcome): void {
+    const rivals = [...new Set(done.flatMap((action) => action.rivals ?? []))].join(', ') || 'Something';
+    const message = `${rivals} keeps changing what is declared here, so repairs are slowed down. Stop it, or change the spec to agree`;
+    if (object) this.options.events.send(object, { type: 'Warning', reason: 'FieldFight', message });
+    this.options.log.warn(
+      { kind: object?.kind, name: object && keyOf(object.metadata), reason: 'FieldFight' },
+      message,
+    );
+  }
+}
+
+function isBehind(object: Subject): boolean {
+  return object.status?.observedGeneration !== object.metadata.generation || isDeleting(object);
+}
+
+function failureOf(error: unknown): Result['failure'] {
+  const overloaded = error instanceof ApiError && (error.status === 429 || error.status >= 500);
+  return overloaded || error instanceof TransportError ? 'outage' : 'refusal';
+}

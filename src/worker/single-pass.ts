@@ -1,0 +1,62 @@
+/** One pass over everything, for `teamspace reconcile`. */
+import { crdName } from '../api/definition.js';
+import { crdProblem, installedOptions } from '../api/installed.js';
+import { type Outcome, reconcile } from '../engine/reconcile.js';
+import { Snapshot } from '../engine/view.js';
+import { writeThrough } from '../engine/write-through.js';
+import { CRD } from '../kube/builtin.js';
+import type { KubeClient } from '../kube/client.js';
+import { explain } from '../kube/errors.js';
+import { keyOf } from '../kube/objects.js';
+import { EventSender } from '../runtime/events.js';
+import { mapConcurrently } from '../support/async.js';
+import { Failure } from '../support/errors.js';
+import type { Logger } from '../support/log.js';
+import type { Archive } from '../teamspace/archive/archive.js';
+import { managedKinds } from './kinds.js';
+import { report } from './report.js';
+
+const CONCURRENCY = 16;
+
+export interface PassOptions {
+  client: KubeClient;
+  archive: Archive;
+  log: Logger;
+  namespace: string;
+}
+
+export interface PassResult extends Pick<Outcome, 'verdict'> {
+  kind: string;
+  key: string;
+}
+
+export async function singlePass({ client, archive, log, namespace }: PassOptions): Promise<PassResult[]> {
+  const events = new EventSender(client, log);
+  const results: PassResult[] = [];
+  for (const { definition, required, reconciler: create } of managedKinds(archive)) {
+    const crd = await client.get(CRD, crdName(definition));
+    if (!crd && !required) continue;
+    const problem = crdProblem(definition, crd);
+    if (problem) throw new Failure(`${problem}. Apply dist/ first: kubectl apply -f dist/`);
+    if (required) {
+      await archive
+        .prepare(client)
+        .catch((error: unknown) => log.error({}, `deletions will wait until records can be stored: ${explain(error)}`));
+    }
+
+    const reconciler = create(installedOptions(crd, namespace));
+    const snapshot = await Snapshot.take(
+      client,
+      reconciler.routes.map(({ feed }) => feed),
+    );
+    const around = { client, trusted: snapshot.trusted, onWritten: writeThrough(reconciler, snapshot.trusted) };
+    const keys = snapshot.all(reconciler.feed).map(({ metadata }) => keyOf(metadata));
+    await mapConcurrently(keys, CONCURRENCY, async (key) => {
+      const outcome = await reconcile(reconciler, key, true, around);
+      report(definition.kind, key, outcome, log, events);
+      results.push({ kind: definition.kind, key, verdict: outcome.verdict });
+    });
+  }
+  await events.flush();
+  return results;
+}

@@ -1,0 +1,146 @@
+/** The long-running worker: the cache, the election, the passes, and one station for each kind. */
+import { randomBytes } from 'node:crypto';
+import { hostname } from 'node:os';
+import { WORKER_NAME } from '../api/names.js';
+import { CRD } from '../kube/builtin.js';
+import type { KubeClient } from '../kube/client.js';
+import { explain } from '../kube/errors.js';
+import { RECONCILE_DEADLINE_MS } from '../runtime/controller.js';
+import { EventSender } from '../runtime/events.js';
+import { LeaderElector, type Term } from '../runtime/leader.js';
+import { Bell, childAbort, pause, whenAborted } from '../support/async.js';
+import type { Logger } from '../support/log.js';
+import type { Archive } from '../teamspace/archive/archive.js';
+import { Cache } from './cache.js';
+import { managedKinds } from './kinds.js';
+import type { Shift, ShiftOptions } from './shift.js';
+import { Station } from './station.js';
+
+const WATCHING_INTERVAL_MS = 600_000;
+const POLLING_INTERVAL_MS = 3000;
+const EVENT_FLUSH_MS = 1000;
+/** Every request ends with the reconcile's deadline, so one that outlives it by this much is stuck on something else. */
+const WEDGED_AFTER_MS = RECONCILE_DEADLINE_MS + 10_000;
+
+export interface WorkerOptions {
+  client: KubeClient;
+  archive: Archive;
+  log: Logger;
+  /** Where the Lease is. */
+  namespace: string;
+  watch: boolean;
+  leaderElect: boolean;
+  /** @default 10 minutes with watches, 3 seconds without */
+  intervalMs?: number;
+}
+
+export class Worker {
+  readonly cache: Cache;
+  onReconciled?: ShiftOptions['onReconciled'];
+  private readonly bell = new Bell();
+  private readonly stations: Station[];
+  private readonly elector?: LeaderElector;
+  private duty?: ShiftOptions;
+
+  constructor(private readonly options: WorkerOptions) {
+    const { client, archive, log, namespace, watch } = options;
+    this.cache = new Cache(client, {
+      watch,
+      log,
+      onChange: (feed, change) => {
+        if (feed.kind === CRD) this.bell.ring();
+        else for (const { shift } of this.stations) shift?.onChange(feed, change);
+      },
+      onStateChange: (recovered) => {
+        if (recovered) for (const { controller } of this.shifts) controller.retryFailed();
+        this.bell.ring();
+      },
+    });
+    const shared = { namespace, cache: this.cache, log, bell: this.bell, duty: () => this.duty };
+    this.stations = managedKinds(archive).map((kind) => new Station(kind, shared));
+    const identity = `${hostname()}_${randomBytes(4).toString('hex')}`;
+    if (options.leaderElect) this.elector = new LeaderElector(client, { namespace, name: WORKER_NAME, identity, log });
+  }
+
+  get isLeader(): boolean {
+    return this.duty !== undefined;
+  }
+
+  get shifts(): Shift[] {
+    return this.stations.flatMap(({ shift }) => shift ?? []);
+  }
+
+  /** Resolves once it has drained and released the Lease. */
+  async run(stop: AbortSignal): Promise<void> {
+    const { signal } = childAbort(stop);
+    const lead = (term: Term): Promise<void> => this.lead(term, signal);
+    await Promise.all([
+      ...this.stations.map((station) => station.run(signal)),
+      this.makePasses(signal),
+      this.elector
+        ? this.elector.run(signal, lead)
+        : lead({ lost: new AbortController().signal, assertHeld: () => undefined }),
+    ]);
+  }
+
+  /** What only a restart would cure. An API server that is down is not among it. */
+  wedged(): string[] {
+    return this.shifts.flatMap(({ controller, reconciler }) => {
+      const { key, ageMs = 0 } = controller.queue.oldest ?? {};
+      return ageMs > WEDGED_AFTER_MS
+        ? [`${reconciler.definition.kind} ${key} has been reconciling for ${Math.round(ageMs / 1000)} s`]
+        : [];
+    });
+  }
+
+  /** Why it could not do its work right now. A standby that could is ready. */
+  unready(): string[] {
+    const unread = this.cache.reflectors.flatMap(({ state, error, store }) => {
+      const { plural } = store.feed.kind;
+      return state === 'failing'
+        ? [`cannot read ${plural}: ${explain(error)}`]
+        : state === 'starting'
+          ? [`still reading ${plural}`]
+          : [];
+    });
+    return [
+      ...this.stations.flatMap(({ problem }) => problem ?? []),
+      ...(this.elector?.problem ? [this.elector.problem] : []),
+      ...unread,
+    ];
+  }
+
+  private async lead({ lost, assertHeld }: Term, stop: AbortSignal): Promise<void> {
+    const { archive, log } = this.options;
+    const background = childAbort(lost);
+    const client = this.options.client.within({ beforeWrite: assertHeld, signal: background.signal });
+    const events = new EventSender(client, log, () => this.shifts.some(({ controller }) => controller.queue.busy));
+    const prepared = archive.prepare(client).catch((error: unknown) => {
+      if (!background.signal.aborted)
+        log.error({}, `deletions will wait until records can be stored: ${explain(error)}`);
+    });
+    this.duty = { client, lost, cache: this.cache, events, log, onReconciled: this.onReconciled };
+    this.bell.ring();
+
+    await whenAborted(childAbort(lost, stop).signal);
+    this.duty = undefined;
+    this.bell.ring();
+    await this.bell.until(() => this.shifts.length === 0, new AbortController().signal);
+    await Promise.race([Promise.all([events.flush(), prepared]), pause(EVENT_FLUSH_MS, background.signal)]);
+    background.abort(new Error('the worker is stopping'));
+  }
+
+  private async makePasses(signal: AbortSignal): Promise<void> {
+    const { watch, intervalMs = watch ? WATCHING_INTERVAL_MS : POLLING_INTERVAL_MS } = this.options;
+    const mustPoll = (): boolean =>
+      this.cache.reflectors.some(({ state }) => state === 'refused') ||
+      (!watch && this.stations.some(({ problem }) => problem));
+    while (!signal.aborted) {
+      const started = performance.now();
+      await this.bell.until(mustPoll, signal, intervalMs);
+      await pause(started + Math.min(intervalMs, POLLING_INTERVAL_MS) - performance.now(), signal);
+      await Promise.all(this.cache.reflectors.map((reflector) => reflector.refresh(signal)));
+      for (const shift of this.shifts) shift.pass();
+    }
+  }
+}
