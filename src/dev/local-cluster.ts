@@ -45,7 +45,7 @@ export class LocalCluster {
     const binaries = await findBinaries({ progress: options.progress });
     const plane = await ControlPlane.start({ ...options, binaries });
     try {
-      const admin = KubeClient.connect({ kubeconfig: plane.kubeconfig });
+      const admin = KubeClient.connect({ kubeconfig: plane.kubeconfig }).within({ fieldManager: 'admin' });
       const { minor } = await admin.json<{ minor: string }>({ method: 'GET', path: '/version' });
       return new LocalCluster(plane, binaries, parseInt(minor) >= 30, admin);
     } catch (error) {

@@ -87,7 +87,9 @@ export async function reconcile(
     const execution = await Execution.of(decision.plan, { client, onWritten, store: reconciler.store }, last);
     outcome.done.push(...execution.done);
     outcome.notices.push(...execution.done.flatMap(({ notice }) => notice ?? []));
-    if (execution.outdated && !last) continue;
+    // An object that the plan deleted is still held by our finalizer, and the next attempt sees to that.
+    const deleted = execution.done.some((action) => action.type === 'delete' && action.object === read.value);
+    if ((execution.outdated || deleted) && !last) continue;
 
     const object = execution.latest(read.value);
     if (!object) return outcome;
@@ -98,11 +100,8 @@ export async function reconcile(
     try {
       if (!sameJson(status, object.status)) {
         const operations = [{ op: 'add', path: '/status', value: status } as const];
-        onWritten?.(
-          reconciler.definition,
-          await client.patch(reconciler.definition, object.metadata, operations, 'status'),
-          false,
-        );
+        const answer = await client.patch(reconciler.definition, object.metadata, operations, 'status');
+        onWritten?.(reconciler.definition, answer, false);
       }
     } catch (error) {
       if (hasStatus(error, 404, 409) && !last) continue;

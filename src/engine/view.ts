@@ -27,14 +27,14 @@ export class View {
     return attempt(this.client.get(feed.kind, name, namespace));
   }
 
-  /** The feed's objects in one group. `narrow` only makes a live list shorter. */
-  async group<T extends KubeObject>(feed: Feed<T>, group: string, narrow: Selector = {}): Promise<Read<Stored<T>[]>> {
+  /** The feed's objects in one group. `selector` changes what a live list asks for. */
+  async group<T extends KubeObject>(feed: Feed<T>, group: string, selector: Selector = {}): Promise<Read<Stored<T>[]>> {
     const store = this.trusted(feed);
     if (store) return known(store.group(group));
     const inGroup = (object: Stored<T>): Stored<T> | undefined =>
       feed.groups?.(object).includes(group) ? object : undefined;
     return attempt(
-      this.client.snapshot(feed.kind, { ...feed.selector, ...narrow }, inGroup).then(({ items }) => items),
+      this.client.snapshot(feed.kind, { ...feed.selector, ...selector }, inGroup).then(({ items }) => items),
     );
   }
 }

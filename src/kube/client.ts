@@ -37,6 +37,8 @@ export interface Scope {
   signal?: AbortSignal;
   /** Called just before each write is sent. It throws to stop it. */
   beforeWrite?: () => void;
+  /** Whose writes these are. @default the worker's */
+  fieldManager?: string;
 }
 
 /** The API's verbs. Every method throws `ApiError` or `TransportError` unless it says otherwise. */
@@ -113,16 +115,20 @@ export class KubeClient {
   }
 
   create<T extends KubeObject>(kind: Kind<T>, object: KubeObject): Promise<Stored<T>> {
-    return this.json({ method: 'POST', path: writePath(kind, { namespace: object.metadata.namespace }), body: object });
+    return this.json({
+      method: 'POST',
+      path: this.writePath(kind, { namespace: object.metadata.namespace }),
+      body: object,
+    });
   }
 
   replace<T extends KubeObject>(kind: Kind<T>, object: T): Promise<Stored<T>> {
-    return this.json({ method: 'PUT', path: writePath(kind, object.metadata), body: object });
+    return this.json({ method: 'PUT', path: this.writePath(kind, object.metadata), body: object });
   }
 
   /** A forced server-side apply. A `uid` or `resourceVersion` in the object is a precondition. */
   apply<T extends KubeObject>(kind: Kind<T>, object: KubeObject): Promise<Stored<T>> {
-    const path = `${writePath(kind, object.metadata)}&force=true`;
+    const path = `${this.writePath(kind, object.metadata)}&force=true`;
     return this.json({ method: 'PATCH', path, body: object, contentType: 'application/apply-patch+yaml' });
   }
 
@@ -135,7 +141,7 @@ export class KubeClient {
   ): Promise<Stored<T>> {
     // A mismatch here is a 409, where a failed `test` would be a bare 422.
     const body = [{ op: 'replace', path: '/metadata/resourceVersion', value: resourceVersion }, ...operations];
-    const path = writePath(kind, { name, namespace, subresource });
+    const path = this.writePath(kind, { name, namespace, subresource });
     return this.json({ method: 'PATCH', path, body, contentType: 'application/json-patch+json' });
   }
 
@@ -157,10 +163,10 @@ export class KubeClient {
     const beforeSend = request.method === 'GET' ? undefined : this.scope.beforeWrite;
     return this.transport.text({ ...request, signal: this.scope.signal, beforeSend });
   }
-}
 
-function writePath(kind: Kind, address: Address): string {
-  return `${pathOf(kind, address)}?fieldManager=${FIELD_MANAGER}`;
+  private writePath(kind: Kind, address: Address): string {
+    return `${pathOf(kind, address)}?fieldManager=${this.scope.fieldManager ?? FIELD_MANAGER}`;
+  }
 }
 
 function query(parameters: Record<string, string | number | boolean | undefined>): string {

@@ -135,7 +135,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
     if (state === 'failing')
       log.error(fields, `cannot read ${fields.resource}, and will keep trying: ${explain(error)}`);
     else if (state === 'refused')
-      log.warn(fields, `watch refused, so falling back to frequent passes: ${explain(error)}`);
+      log.warn(fields, `watch refused, so falling back to 3-second passes: ${explain(error)}`);
     else if (before !== 'starting') log.info(fields, `${state} ${fields.resource} again`);
     this.bell.ring();
     this.options.onStateChange(before);

@@ -41,6 +41,8 @@ export interface Observation extends Declaration {
   site?: Read<Site>;
   /** Those that were found. One that is missing here may still exist without our label. */
   children: Stored[];
+  /** Other objects of those kinds, which only a live read finds. One may stand where a child belongs. */
+  unlabelled?: Stored[];
   /** Set if some children could not be looked for. */
   childrenError?: unknown;
   /** Read only for a team that is being deleted. */
@@ -95,16 +97,21 @@ async function readSite(team: Stored<TeamSpace>, view: View): Promise<Read<Site>
 
 async function readChildren(observation: Observation, namespace: string, view: View): Promise<void> {
   const applied = observation.team.status?.applied;
-  const take = (read: Read<Stored | Stored[]>): void => {
-    if (read.state === 'present') observation.children.push(...[read.value].flat());
-    else if (read.state === 'unknown') observation.childrenError ??= read.error;
-  };
   for (const [kind, feed] of CHILD_FEEDS) {
-    const labelled = await view.group(feed, namespace, { namespace });
-    take(labelled);
     // What we applied may have lost its label since, and still has to be found in order to be taken away.
-    for (const name of (applied && kind.optionalNames?.(applied)) ?? []) {
-      if (!ifPresent(labelled)?.some(({ metadata }) => metadata.name === name))
+    const appliedNames = (applied && kind.optionalNames?.(applied)) ?? [];
+    const take = (read: Read<Stored | Stored[]>): void => {
+      if (read.state === 'unknown') observation.childrenError ??= read.error;
+      for (const object of [ifPresent(read) ?? []].flat()) {
+        const { name, labels } = object.metadata;
+        if (labels?.[Label.team] !== undefined || appliedNames.includes(name)) observation.children.push(object);
+        else (observation.unlabelled ??= []).push(object);
+      }
+    };
+    const listed = await view.group(feed, namespace, { namespace, labelSelector: undefined });
+    take(listed);
+    for (const name of appliedNames) {
+      if (!ifPresent(listed)?.some(({ metadata }) => metadata.name === name))
         take(await view.get(feed, name, namespace));
     }
   }

@@ -4,7 +4,7 @@ import { type Action, isOwnedBy, type Notice, type Plan, secureOwner } from '../
 import { converge } from '../engine/converge.js';
 import type { Moment } from '../engine/reconcile.js';
 import { stalled, unreadable, type Verdict } from '../engine/status.js';
-import { isDeleting, type KubeObject, type Stored } from '../kube/objects.js';
+import { describeObject, isDeleting, type KubeObject, type Stored } from '../kube/objects.js';
 import { sameJson } from '../support/json.js';
 import { teamObjects } from './chart.js';
 import { TEAM_CHILDREN, TEAM_NAMESPACE, type TeamChildKind } from './children.js';
@@ -114,7 +114,9 @@ function maintain(
     guarded: true,
     ownMarks: ownMarks(namespace, team),
   });
-  const children = childActions(desired, revocations.children, { full, repair });
+  const wanted = desired.map(describeObject);
+  const inTheWay = observation.unlabelled?.filter((object) => wanted.includes(describeObject(object))) ?? [];
+  const children = childActions(desired, [...revocations.children, ...inTheWay], { full, repair });
   if (!adopting) return { ...common, stages: [owner, [...home, ...children.limits], children.access], desired };
 
   // Until the namespace carries our label, nothing else may be written to it or in it.
