@@ -1,0 +1,223 @@
+/** A crash is a reconcile that may make only so many writes, and whose memory is then thrown away. */
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { DEFAULT_SCHEMA_OPTIONS } from '../../src/api/installation.js';
+import { TEAMSPACE } from '../../src/api/teamspace.js';
+import { reconcile } from '../../src/engine/reconcile.js';
+import { LIMIT_RANGE, NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
+import { KubeClient } from '../../src/kube/client.js';
+import { ConfigMapArchive } from '../../src/teamspace/archive/config-maps.js';
+import { FolderArchive } from '../../src/teamspace/archive/folder.js';
+import { TEAM_CHILDREN } from '../../src/teamspace/children.js';
+import { teamReconciler } from '../../src/teamspace/reconciler.js';
+import { useCluster } from '../support/cluster.js';
+import { condition, core, team, user } from '../support/objects.js';
+import { eventually } from '../support/wait.js';
+
+const cluster = useCluster();
+const FULL = {
+  members: [user('a', 'admin'), user('b', 'edit')],
+  network: { isolation: 'Ingress' },
+  namespaceMetadata: { labels: { a: 'b' } },
+};
+let worker: KubeClient;
+let stores;
+let neighbour;
+
+/** Gives whether it was cut short. */
+async function work(name, archive, allowedWrites = Infinity) {
+  let writes = 0;
+  const beforeWrite = () => {
+    if (++writes > allowedWrites) throw new Error('crashed');
+  };
+  const counted = { ...archive, store: async (record) => (beforeWrite(), archive.store(record, worker)) };
+  await reconcile(teamReconciler(counted, DEFAULT_SCHEMA_OPTIONS), name, true, {
+    client: worker.within({ beforeWrite }),
+  });
+  return writes > allowedWrites;
+}
+
+/** All that a team has, with its name and UIDs made anonymous so that two teams can be compared. */
+async function stateOf(name, archive) {
+  const [teamSpace, namespace, { records }] = await Promise.all([
+    cluster.admin.get(TEAMSPACE, name),
+    cluster.admin.get(NAMESPACE, `team-${name}`),
+    archive.read(cluster.admin),
+  ]);
+  const stays = namespace && !namespace.metadata.deletionTimestamp;
+  const children = stays
+    ? await Promise.all(TEAM_CHILDREN.map((kind) => cluster.admin.list(kind, { namespace: `team-${name}` })))
+    : [];
+  const { conditions, used, usage, ...status } = teamSpace?.status ?? {};
+  const state = {
+    team: teamSpace && { finalizers: teamSpace.metadata.finalizers, status, reason: condition(teamSpace)?.reason },
+    objects: [...(stays ? [namespace] : []), ...children.flat()].map(
+      ({ metadata: { name, labels, annotations, ownerReferences }, spec, subjects }) => ({
+        name,
+        labels,
+        annotations,
+        ownerReferences,
+        spec,
+        subjects,
+      }),
+    ),
+    records: records.filter((record) => record.name === name).map(({ createdAt, deletedAt, ...record }) => record),
+  };
+  return JSON.parse(
+    JSON.stringify(state)
+      .replaceAll(name, 'NAME')
+      .replace(/[0-9a-f]{8}-[-0-9a-f]{27}/g, 'UID'),
+  );
+}
+
+const neighbourVersions = async () => {
+  const objects = [
+    cluster.admin.get(TEAMSPACE, 'neighbour'),
+    cluster.admin.get(NAMESPACE, 'team-neighbour'),
+    cluster.admin.get(RESOURCE_QUOTA, 'team-quota', 'team-neighbour'),
+  ];
+  return (await Promise.all(objects)).map(({ metadata }) => metadata.resourceVersion);
+};
+
+beforeAll(async () => {
+  worker = KubeClient.connect({ kubeconfig: cluster.workerKubeconfig });
+  stores = { 'config maps': new ConfigMapArchive(), folder: new FolderArchive(cluster.directory()) };
+  await cluster.admin.create(TEAMSPACE, team('neighbour', FULL));
+  await work('neighbour', stores.folder);
+  await cluster.sees(RESOURCE_QUOTA, 'team-quota', 'team-neighbour', { status: { used: { pods: '0' } } });
+  neighbour = await neighbourVersions();
+});
+afterAll(() => worker?.close());
+
+const create = (spec) => (name) => cluster.admin.create(TEAMSPACE, team(name, spec));
+const consent = (name) =>
+  cluster.admin.create(
+    NAMESPACE,
+    core('Namespace', `team-${name}`, { annotations: { 'platform.labhub.io/adopt': name } }),
+  );
+const change = (spec) => (name) => cluster.editTeam(name, spec);
+const remove = (name) => cluster.remove(TEAMSPACE, name);
+const settle = (name, archive) => work(name, archive);
+const UPDATE = {
+  pods: 9,
+  deletionPolicy: 'Retain',
+  members: [user('a', 'view')],
+  network: null,
+  namespaceMetadata: null,
+};
+
+let serial = 0;
+test.each([
+  ['creation', 'folder', [create(FULL)], { team: { reason: 'Applied', status: { deletionPolicy: 'Delete' } } }],
+  [
+    'creation under Retain',
+    'folder',
+    [create({ deletionPolicy: 'Retain' })],
+    { team: { status: { namespaceOrigin: 'Created' } } },
+  ],
+  [
+    'adoption under Delete',
+    'folder',
+    [consent, create({ deletionPolicy: 'Delete' })],
+    { team: { status: { namespaceOrigin: 'Adopted' } } },
+  ],
+  [
+    'an update',
+    'folder',
+    [create(FULL), settle, change(UPDATE)],
+    { team: { reason: 'Applied', status: { hard: { pods: '9' } } } },
+  ],
+  ...['folder', 'config maps'].flatMap((store) => [
+    [
+      'release',
+      store,
+      [create(FULL), settle, change({ deletionPolicy: 'Retain' }), remove],
+      { records: [{ namespace: { outcome: 'Retained' } }] },
+    ],
+    [
+      'deletion',
+      store,
+      [create(FULL), settle, remove],
+      { objects: [], records: [{ namespace: { outcome: 'Deleted' } }] },
+    ],
+  ]),
+])('a crash after each write of %s (%s) ends in the same state', async (_, store, steps, end) => {
+  const archive = stores[store];
+  const victims = [];
+  for (let crashed = true; crashed;) {
+    const name = `victim-${++serial}-x`;
+    for (const step of steps) await step(name, archive);
+    crashed = await work(name, archive, victims.length);
+    victims.push(name);
+  }
+  expect(victims.length).toBeGreaterThan(2);
+  const unharmed = await eventually(async () => {
+    const state = await stateOf(victims.at(-1), archive);
+    expect(state).toMatchObject(end);
+    return state;
+  });
+  expect((await cluster.reconcile(...(store === 'folder' ? ['--archive-dir', archive.location] : []))).code).toBe(0);
+  for (const name of victims) await eventually(async () => expect(await stateOf(name, archive)).toEqual(unharmed));
+  expect(await neighbourVersions()).toEqual(neighbour);
+});
+
+test('over random histories, a team whose worker keeps crashing ends like one whose worker never does', async () => {
+  const ifThere = (kind, child, act) => async (name) =>
+    (await cluster.admin.get(kind, child, `team-${name}`)) && act(kind, child, `team-${name}`);
+  const member = fc.record({
+    kind: fc.constant('User'),
+    name: fc.constantFrom('a', 'b'),
+    role: fc.constantFrom('admin', 'edit', 'view'),
+  });
+  const action = fc.oneof(
+    fc.integer({ min: 1, max: 50 }).map((pods) => change({ pods })),
+    fc.constantFrom('Delete', 'Retain', 'Forbid', null).map((deletionPolicy) => change({ deletionPolicy })),
+    fc.array(member, { maxLength: 3 }).map((members) => change({ members })),
+    fc.constantFrom('None', 'Ingress', 'Full').map((isolation) => change({ network: { isolation } })),
+    fc.constantFrom(null, { a: null, c: 'd' }, { a: 'e' }).map((labels) => change({ namespaceMetadata: { labels } })),
+    fc.boolean().map((suspend) => change({ suspend })),
+    fc.constantFrom('missing', null).map((className) => change({ className })),
+    fc.constant(ifThere(LIMIT_RANGE, 'team-limits', (...address) => cluster.remove(...address))),
+    fc.constant(
+      ifThere(RESOURCE_QUOTA, 'team-quota', (kind, name, namespace) =>
+        cluster.edit(kind, { name, namespace }, { spec: { hard: { secrets: '1' } } }),
+      ),
+    ),
+  );
+  const history = fc.array(fc.tuple(action, fc.nat(8)), { minLength: 3, maxLength: 7 });
+  const ending = fc.tuple(fc.constantFrom('Delete', 'Retain'), fc.constantFrom('Background', 'Orphan'), fc.nat(3));
+  await fc.assert(
+    fc.asyncProperty(history, ending, async (steps, [deletionPolicy, cascade, lastWrites]) => {
+      const [steady, crashing] = [`steady-${++serial}-x`, `crashing-${serial}-x`];
+      const both = (act) => Promise.all([steady, crashing].map(act));
+      const advance = async (act, writes) => {
+        await both((name) => act(name));
+        await Promise.all([work(steady, stores.folder), work(crashing, stores.folder, writes)]);
+      };
+      const expectSame = () =>
+        eventually(async () => {
+          await both((name) => work(name, stores.folder));
+          const [expected, actual] = await both((name) => stateOf(name, stores.folder));
+          expect(actual).toEqual(expected);
+          return actual;
+        });
+      await advance(create(FULL), steps[0][1]);
+      for (const [act, writes] of steps) await advance(act, writes);
+      await advance(change({ suspend: false, className: null, deletionPolicy }), lastWrites);
+      expect((await expectSame()).team.reason).toBe('Applied');
+
+      await advance((name) => cluster.remove(TEAMSPACE, name, undefined, cascade), lastWrites);
+      const kept = deletionPolicy === 'Retain' || cascade === 'Orphan';
+      await eventually(async () => {
+        const { team, objects, records } = await expectSame();
+        expect([team, objects.length > 0, records.map(({ namespace }) => namespace.outcome)]).toEqual([
+          undefined,
+          kept,
+          [kept ? 'Retained' : 'Deleted'],
+        ]);
+      });
+    }),
+    { seed: 20_260_301, numRuns: 8, endOnFailure: true },
+  );
+  expect(await neighbourVersions()).toEqual(neighbour);
+});

@@ -1,0 +1,85 @@
+/** The committed files, exactly as a user applies and deletes them. The steps run in order. */
+import { expect, test } from '@jest/globals';
+import { TEAMSPACE } from '../../../src/api/teamspace.js';
+import { CRD, DEPLOYMENT, LEASE, NAMESPACE, POD } from '../../../src/kube/builtin.js';
+import { useCluster } from '../../support/cluster.js';
+import { team } from '../../support/objects.js';
+import { eventually } from '../../support/wait.js';
+
+const cluster = useCluster({ install: false });
+const TEAM_CRD = 'teamspaces.platform.labhub.io';
+const records = async () => JSON.parse((await cluster.cli(['archive', 'list', '-o', 'json'])).stdout);
+const asAdministrator = () => cluster.launch('--kubeconfig', cluster.local.plane.kubeconfig);
+let namespaceUID;
+
+async function applyDist() {
+  const { code, stderr } = await eventually(async () => {
+    const result = await cluster.kubectl(['apply', '-f', 'dist/']);
+    expect(result.stderr).not.toMatch(/being deleted|being terminated/);
+    return result;
+  }, 60_000);
+  expect([code, stderr.match(/PodSecurity/)]).toEqual([0, null]);
+  await cluster.local.policiesInForce();
+  cluster.workerKubeconfig = await cluster.local.workerKubeconfig();
+}
+
+async function deleteDistTwice() {
+  expect((await cluster.kubectl(['delete', '-f', 'dist/', '--wait=false'])).stderr).toContain('teamspace uninstall');
+  await eventually(async () => {
+    await cluster.kubectl(['delete', '-f', 'dist/', '--wait=false']);
+    const crd = await cluster.admin.get(CRD, TEAM_CRD);
+    expect(crd === undefined || crd.metadata.deletionTimestamp !== undefined).toBe(true);
+  });
+}
+
+async function expectNothingLost() {
+  const { metadata } = await cluster.admin.get(NAMESPACE, 'team-kept');
+  expect(metadata).toMatchObject({ uid: namespaceUID, labels: { 'platform.labhub.io/teamspace': 'kept' } });
+  expect([metadata.deletionTimestamp, metadata.ownerReferences]).toEqual([undefined, undefined]);
+  expect((await records()).map(({ name }) => name)).toContain('earlier');
+}
+
+test("the CRDs and an administrator's kubeconfig are enough", async () => {
+  await cluster.must(['apply', '-f', 'dist/1-crds.k8s.yaml']);
+  await cluster.must(['wait', '--for=condition=Established', 'crd', '--all']);
+  await cluster.local.plane.startControllerManager();
+  asAdministrator();
+  await cluster.readyTeam('earlier');
+  await cluster.must(['delete', 'teamspace', 'earlier']);
+  expect(await records()).toMatchObject([{ name: 'earlier' }]);
+  expect((await cluster.admin.get(LEASE, 'teamspace', 'teamspace-system')).spec.holderIdentity).toBeTruthy();
+  await cluster.started[0].stop();
+});
+
+test('one apply installs everything, diff is then empty, and the pods pass Pod Security', async () => {
+  await applyDist();
+  expect(await cluster.kubectl(['diff', '-f', 'dist/'])).toMatchObject({ code: 0, stdout: '' });
+  await cluster.sees(DEPLOYMENT, 'teamspace', 'teamspace-system', { status: { replicas: 2 } });
+  expect(await cluster.admin.list(POD, { namespace: 'teamspace-system' })).toHaveLength(2);
+  expect(await cluster.must(['explain', 'teamspace.spec.network.locked'])).toContain('Stops the team');
+});
+
+test('deleting it twice with the worker running loses nothing', async () => {
+  const worker = await cluster.startWorker('--kubeconfig', cluster.local.plane.kubeconfig);
+  namespaceUID = (await cluster.readyTeam('kept')).status.namespaceUID;
+  await deleteDistTwice();
+  await cluster.gone(CRD, TEAM_CRD);
+  await expectNothingLost();
+  await worker.logged(/is not installed. Apply dist\/ first/);
+
+  await applyDist();
+  expect((await cluster.readyTeam('kept', { deletionPolicy: 'Delete' })).status.namespaceUID).toBe(namespaceUID);
+});
+
+test('deleting it twice with the worker stopped loses nothing, and uninstall rescues the CRD', async () => {
+  await cluster.admin.create(TEAMSPACE, team('unseen'));
+  await deleteDistTwice();
+  await cluster.sees(TEAMSPACE, 'kept', undefined, { metadata: { deletionTimestamp: expect.any(String) } });
+  expect((await cluster.cli(['uninstall', '--yes'])).code).toBe(0);
+  expect(await cluster.admin.list(CRD)).toEqual([]);
+  await expectNothingLost();
+  expect((await records()).filter(({ name }) => name === 'kept').map(({ namespace }) => namespace.outcome)).toEqual([
+    'Detached',
+    'Detached',
+  ]);
+});

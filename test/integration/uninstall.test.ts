@@ -1,0 +1,98 @@
+/** Ways to remove the product. Each test starts from a whole installation. */
+import { beforeEach, expect, test } from '@jest/globals';
+import { TEAMSPACE } from '../../src/api/teamspace.js';
+import { WEBAPP } from '../../src/api/webapp.js';
+import { CLUSTER_ROLE, CONFIG_MAP, CRD, DEPLOYMENT, NAMESPACE, SERVICE } from '../../src/kube/builtin.js';
+import { useCluster } from '../support/cluster.js';
+import { HOLD, team, webApp } from '../support/objects.js';
+import { eventually } from '../support/wait.js';
+
+const cluster = useCluster();
+const CRDS = ['webapps.platform.labhub.io', 'teamspaces.platform.labhub.io'];
+const KEPT = [
+  [NAMESPACE, 'team-kept'],
+  ...[DEPLOYMENT, SERVICE, CONFIG_MAP].map((kind) => [kind, 'shop', 'team-kept']),
+];
+const kept = () => Promise.all(KEPT.map(async (address) => (await cluster.admin.get(...address)).metadata));
+let uids;
+
+beforeEach(async () => {
+  await eventually(() => cluster.install(), 60_000);
+  await cluster.must(['apply', '-f', '-'], team('kept', { deletionPolicy: 'Delete' }));
+  await cluster.reconcile();
+  await cluster.must(['apply', '-f', '-'], webApp('shop', 'team-kept'));
+  expect((await cluster.reconcile()).code).toBe(0);
+  const objects = await kept();
+  uids ??= objects.map(({ uid }) => uid);
+  // After the first test, this shows that the same objects were attached again.
+  expect(objects.map(({ uid, ownerReferences }) => [uid, ownerReferences?.length])).toEqual(
+    uids.map((uid) => [uid, 1]),
+  );
+});
+
+const expectDetached = () =>
+  eventually(async () =>
+    expect(
+      (await kept()).map(({ uid, deletionTimestamp, ownerReferences }) => [uid, deletionTimestamp, ownerReferences]),
+    ).toEqual(uids.map((uid) => [uid, undefined, undefined])),
+  );
+
+async function forceCrdsOut() {
+  await cluster.must(['annotate', 'crd', ...CRDS, 'platform.labhub.io/allow-delete=true']);
+  await cluster.must(['delete', 'crd', ...CRDS, '--wait=false']);
+}
+
+test('a forced removal of the CRDs detaches everything, though the worker has not seen it', async () => {
+  // With no right to list or watch CRDs any more, only a live read can tell the worker.
+  const worker = await cluster.startWorker('--no-watch', '--interval', '200ms');
+  const { rules } = await cluster.admin.get(CLUSTER_ROLE, 'teamspace');
+  const index = rules.findIndex(({ resources }) => resources.includes('customresourcedefinitions'));
+  await cluster.edit(CLUSTER_ROLE, 'teamspace', [{ op: 'replace', path: `/rules/${index}/verbs`, value: ['get'] }]);
+  await worker.logged(/cannot read customresourcedefinitions/);
+  await forceCrdsOut();
+  for (const name of CRDS) await cluster.gone(CRD, name);
+  await expectDetached();
+});
+
+test('a CRD whose own finalizer is stripped leaves no reference behind either', async () => {
+  await forceCrdsOut();
+  await cluster.sees(TEAMSPACE, 'kept', undefined, { metadata: { deletionTimestamp: expect.any(String) } });
+  await cluster.edit(CRD, CRDS[1], { metadata: { finalizers: null } });
+  await cluster.gone(CRD, CRDS[1]);
+  cluster.launch('--no-leader-elect');
+  await expectDetached();
+
+  // The object was still stored, and comes back with the CRD to be finalized.
+  await cluster.gone(CRD, CRDS[0]);
+  await cluster.install();
+  await cluster.gone(TEAMSPACE, 'kept');
+  await cluster.edit(NAMESPACE, 'team-kept', { metadata: { annotations: { 'platform.labhub.io/adopt': 'kept' } } });
+});
+
+test('uninstall shows its plan and asks, stops at a finalizer that is not ours, and can be run again', async () => {
+  const plan = expect.stringMatching(
+    /delete the CRD teamspaces.platform.labhub.io and its 1 teamspaces[^]*keeps 1 team namespaces \(team-kept\)/,
+  );
+  expect(await cluster.cli(['uninstall', '--dry-run'])).toMatchObject({ code: 0, stdout: plan });
+  expect(await cluster.cli(['uninstall'], { input: 'n\n' })).toMatchObject({ code: 1, stdout: plan });
+  expect(await cluster.cli(['uninstall'])).toMatchObject({ code: 2, stderr: expect.stringContaining('--yes') });
+  expect((await cluster.admin.get(WEBAPP, 'shop', 'team-kept')).metadata.deletionTimestamp).toBeUndefined();
+
+  // Our own finalizer was stripped, so only uninstall's care keeps the namespace.
+  await cluster.edit(TEAMSPACE, 'kept', { metadata: { finalizers: [HOLD] } });
+  expect(await cluster.cli(['uninstall'], { input: 'y\n' })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`TeamSpace kept: ${HOLD}`),
+  });
+  await cluster.edit(TEAMSPACE, 'kept', { metadata: { finalizers: null } });
+  expect((await cluster.cli(['uninstall', '--yes'])).code).toBe(0);
+
+  await expectDetached();
+  expect(await cluster.admin.list(CRD)).toEqual([]);
+  expect(await cluster.admin.get(CLUSTER_ROLE, 'teamspace')).toBeUndefined();
+  expect(JSON.parse((await cluster.cli(['archive', 'show', 'kept'])).stdout).namespace.outcome).toBe('Detached');
+  expect(await cluster.cli(['uninstall', '--yes'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('nothing to do'),
+  });
+});
