@@ -1,0 +1,197 @@
+import { describe, expect, test } from '@jest/globals';
+import { TEAMSPACE } from '../../src/api/teamspace.js';
+import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
+import { LIMIT_RANGE, NAMESPACE, NETWORK_POLICY, POD, RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
+import { roleOf } from '../support/access.js';
+import { useCluster } from '../support/cluster.js';
+import { condition, HOLD, plainPod, team, teamClass, user } from '../support/objects.js';
+import { eventually } from '../support/wait.js';
+
+const cluster = useCluster({ worker: [] });
+const holds = (who, name, role) =>
+  eventually(async () => expect(await roleOf(cluster, who, `team-${name}`)).toBe(role));
+const hardOf = async (name) => (await cluster.admin.get(RESOURCE_QUOTA, 'team-quota', `team-${name}`))?.spec.hard;
+
+describe('the examples', () => {
+  const files = ['minimal', 'production', 'workshop'].flatMap((name) => ['-f', `examples/${name}.yaml`]);
+
+  test('apply, become Ready, and leave kubectl diff empty', async () => {
+    await cluster.must(['apply', ...files]);
+    await cluster.must(['wait', '--for=condition=Ready', 'teamspace', '--all']);
+    await cluster.must(['apply', '-f', 'examples/webapp.yaml']);
+    expect(await cluster.kubectl(['diff', '-f', 'examples'])).toMatchObject({ code: 0, stdout: '' });
+  });
+
+  test('give the merged quota, defaults, labels and access', async () => {
+    expect(await hardOf('payments')).toEqual({
+      pods: '20',
+      'requests.cpu': '4',
+      'requests.memory': '8Gi',
+      'requests.storage': '100Gi',
+      'services.loadbalancers': '0',
+    });
+    expect((await cluster.admin.get(LIMIT_RANGE, 'team-limits', 'team-payments')).spec.limits).toEqual([
+      { type: 'Container', default: { memory: '256Mi' }, defaultRequest: { cpu: '100m', memory: '128Mi' } },
+    ]);
+    expect((await cluster.admin.get(NAMESPACE, 'team-payments')).metadata).toMatchObject({
+      labels: { environment: 'production', 'cost-center': '4711', 'pod-security.kubernetes.io/enforce': 'baseline' },
+      annotations: { contact: 'payments@example.com' },
+    });
+    await holds({ groups: ['payments-leads'] }, 'payments', 'admin');
+    await holds('system:serviceaccount:ci:deployer', 'payments', 'edit');
+    await holds({ groups: ['on-call'] }, 'payments', 'view');
+    await holds({ groups: ['payments-leads'] }, 'search', 'none');
+    await expect(eventually(() => cluster.admin.create(POD, plainPod('p', 'team-payments')))).resolves.toBeDefined();
+    await eventually(() =>
+      expect(cluster.admin.create(POD, plainPod('p', 'team-workshop'))).rejects.toThrow('violates PodSecurity'),
+    );
+  });
+
+  test('give the NetworkPolicy that the server stores whole', async () => {
+    const named = (name) => [{ namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': name } } }];
+    expect((await cluster.admin.get(NETWORK_POLICY, 'team-isolation', 'team-payments')).spec).toEqual({
+      podSelector: {},
+      policyTypes: ['Ingress', 'Egress'],
+      ingress: [{ from: [{ podSelector: {} }] }, { from: named('ingress-nginx') }],
+      egress: [
+        { to: [{ podSelector: {} }] },
+        { to: named('kube-system'), ports: [{ port: 53, protocol: 'UDP' }] },
+        { to: named('kube-system'), ports: [{ port: 53, protocol: 'TCP' }] },
+        { to: [{ ipBlock: { cidr: '192.0.2.0/24' } }], ports: [{ port: 5432, protocol: 'TCP' }] },
+      ],
+    });
+  });
+
+  test('get their limits before anyone is let in', () => {
+    const order = cluster
+      .writes()
+      .flatMap(({ objectRef }) => (objectRef.namespace === 'team-payments' ? objectRef.resource : []));
+    expect([...new Set(order)]).toEqual([
+      'namespaces',
+      'limitranges',
+      'resourcequotas',
+      'networkpolicies',
+      'rolebindings',
+    ]);
+  });
+});
+
+describe('access', () => {
+  test.each([
+    ['healthy', {}, 'Applied', 'admin'],
+    ['stalled', { className: 'missing' }, 'ClassNotFound', 'none'],
+    ['suspended', { suspend: true }, 'Suspended', 'none'],
+    // The API server refuses half a Secret.
+    ['failing', { quota: { secrets: '0.5' } }, 'ApplyFailed', 'none'],
+  ])(
+    'a %s team removes and demotes at once, and adds only when all is well',
+    async (name, trouble, reason, newcomer) => {
+      await cluster.readyTeam(name, {
+        members: [user('stays', 'edit'), user('leaves', 'edit'), user('demoted', 'admin')],
+      });
+      await holds('demoted', name, 'admin');
+      await cluster.editTeam(name, {
+        ...trouble,
+        members: [user('stays', 'edit'), user('demoted', 'view'), user('new', 'admin')],
+      });
+      await cluster.reaches(name, reason);
+      await Promise.all([
+        holds('leaves', name, 'none'),
+        holds('demoted', name, 'view'),
+        holds('stays', name, 'edit'),
+        holds('new', name, newcomer),
+      ]);
+    },
+  );
+
+  test('a generation that could not be applied is not counted as observed', async () => {
+    const failing = await cluster.reaches('failing', 'ApplyFailed');
+    expect([failing.metadata.generation, failing.status.observedGeneration]).toEqual([2, 1]);
+    expect(condition(failing, 'Reconciling').message).toContain('must be an integer');
+  });
+
+  test("someone's finalizer on a binding does not keep the access alive", async () => {
+    await cluster.readyTeam('pinned', { members: [user('dev', 'edit')] });
+    await cluster.edit(
+      ROLE_BINDING,
+      { name: 'team-edit', namespace: 'team-pinned' },
+      { metadata: { finalizers: [HOLD] } },
+    );
+    await holds('dev', 'pinned', 'edit');
+    await cluster.editTeam('pinned', { members: [] });
+    await cluster.reaches('pinned');
+    await holds('dev', 'pinned', 'none');
+  });
+
+  test('a binding that lost its label while the team was suspended is still revoked', async () => {
+    await cluster.edit(
+      ROLE_BINDING,
+      { name: 'team-edit', namespace: 'team-suspended' },
+      { metadata: { labels: null } },
+    );
+    await cluster.editTeam('suspended', { members: null });
+    await holds('stays', 'suspended', 'none');
+  });
+});
+
+describe('a class', () => {
+  const names = Array.from({ length: 12 }, (_, index) => `classed-${index}`);
+  const editClass = (spec) => cluster.edit(TEAMSPACE_CLASS, 'standard', { spec });
+
+  test('stalls its teams until it exists, and then reaches all of them with each change', async () => {
+    for (const name of names) await cluster.admin.create(TEAMSPACE, team(name, { className: 'standard', cpu: '2' }));
+    await cluster.reaches(names[0], 'ClassNotFound');
+    expect(await cluster.admin.get(NAMESPACE, `team-${names[0]}`)).toBeUndefined();
+    const defaults = { members: [user('auditor', 'view'), user('sre', 'admin')], podSecurity: 'baseline' };
+    await cluster.admin.create(TEAMSPACE_CLASS, teamClass('standard', { defaults, ceiling: { cpu: 2, secrets: 5 } }));
+    for (const name of names)
+      expect((await cluster.reaches(name)).status.applied.classMembers).toEqual(defaults.members);
+    await editClass({ ceiling: { secrets: 7 } });
+    for (const name of names) await eventually(async () => expect((await hardOf(name)).secrets).toBe('7'));
+  });
+
+  test('leaves a team that exceeds it with what it had, repaired, and still takes members away', async () => {
+    const [name] = names;
+    await cluster.editTeam(name, { cpu: '2001m', pods: 9, podSecurity: 'privileged' });
+    expect(condition(await cluster.reaches(name, 'ExceedsClass')).message).toMatch(
+      /cpu is 2001m, above the ceiling of 2; podSecurity is privileged/,
+    );
+    await cluster.remove(RESOURCE_QUOTA, 'team-quota', `team-${name}`);
+    await eventually(async () => expect(await hardOf(name)).toEqual({ pods: '4', 'requests.cpu': '2', secrets: '7' }));
+    await editClass({ defaults: { members: [user('auditor', 'view')] } });
+    await holds('sre', name, 'none');
+    await editClass({ defaults: { podSecurity: null }, ceiling: { cpu: 3 } });
+    await cluster.reaches(name);
+  });
+
+  test('that is deleted is not read as an empty one', async () => {
+    const [, name] = names;
+    await cluster.remove(TEAMSPACE_CLASS, 'standard');
+    await cluster.reaches(name, 'ClassNotFound');
+    await cluster.remove(ROLE_BINDING, 'team-view', `team-${name}`);
+    await cluster.sees(ROLE_BINDING, 'team-view', `team-${name}`, { subjects: [{ name: 'auditor' }] });
+    expect((await hardOf(name)).secrets).toBe('7');
+  });
+});
+
+test('usage is shown against the quota in few writes, and lowering the quota evicts nothing', async () => {
+  await cluster.readyTeam('busy', { pods: 8 });
+  for (let index = 0; index < 6; index++)
+    await eventually(() => cluster.admin.create(POD, plainPod(`pod-${index}`, 'team-busy')));
+  await cluster.sees(TEAMSPACE, 'busy', undefined, { status: { used: { pods: '6', 'requests.cpu': '600m' } } });
+  expect(await cluster.must(['get', 'teamspace', 'busy'])).toMatch(
+    /^NAME +NAMESPACE +READY +REASON +PODS +CPU +AGE\nbusy +team-busy +True +Applied +6\/8 +600m\/1 /,
+  );
+  const times = cluster
+    .writes()
+    .flatMap(({ objectRef, responseStatus, requestReceivedTimestamp }) =>
+      objectRef.name === 'busy' && objectRef.subresource === 'status' && responseStatus.code === 200
+        ? Date.parse(requestReceivedTimestamp)
+        : [],
+    );
+  expect(times.length).toBeLessThanOrEqual(1 + Math.ceil((times.at(-1) - times[0]) / 10_000));
+
+  await cluster.editTeam('busy', { pods: 2 });
+  expect(condition(await cluster.reaches('busy'), 'QuotaExceeded').message).toContain('pods 6/2');
+  expect(await cluster.admin.list(POD, { namespace: 'team-busy' })).toHaveLength(6);
+});
