@@ -1,0 +1,82 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from '@jest/globals';
+import { parseAllDocuments } from 'yaml';
+import { installationObjects } from '../../../charts/installation.js';
+import { apiReference } from '../../../scripts/api-reference.js';
+import { teamspace } from '../../support/command.js';
+
+const documents = (text) => parseAllDocuments(text).map((document) => document.toJS());
+const ofKind = (kind, props?) => installationObjects(props).filter((object) => object.kind === kind);
+
+test('dist/, the charts and `teamspace manifests` agree', async () => {
+  const committed = readdirSync('dist')
+    .filter((file) => file.endsWith('.yaml'))
+    .flatMap((file) => documents(readFileSync(`dist/${file}`, 'utf8')));
+  expect(committed).toEqual(installationObjects());
+  expect(documents((await teamspace(['manifests'])).stdout)).toEqual(committed);
+  expect((await teamspace(['manifests', '--systemd'])).stdout).toBe(readFileSync('dist/teamspace.service', 'utf8'));
+});
+
+test('the API reference is the one that the schema gives', async () => {
+  expect(readFileSync('docs/api.md', 'utf8')).toBe(await apiReference());
+});
+
+test('no rule has a wildcard or touches Secrets', () => {
+  const rules = [...ofKind('ClusterRole'), ...ofKind('Role')].flatMap((role) => role.rules);
+  expect(rules.length).toBeGreaterThan(10);
+  expect(JSON.stringify(rules)).not.toMatch(/\*|secrets|escalate|impersonate/);
+});
+
+test('every field has a description, every list and map in a spec a bound, and only cpu a default', () => {
+  const fields = (schema, path) => [
+    [path, schema],
+    ...Object.entries(schema.properties ?? {}).flatMap(([name, field]) =>
+      name === 'metadata' ? [] : fields(field, `${path}.${name}`),
+    ),
+    ...[schema.items, schema.additionalProperties].flatMap((inner) => (inner ? fields(inner, `${path}[]`) : [])),
+  ];
+  const all = ofKind('CustomResourceDefinition').flatMap(({ spec }) =>
+    fields(spec.versions[0].schema.openAPIV3Schema, spec.names.kind),
+  );
+  const paths = (matches) => all.filter(([path, schema]) => matches(schema, path)).map(([path]) => path);
+  expect(paths((schema) => !schema.description)).toEqual([]);
+  expect(
+    paths(
+      (s, path) => path.includes('.spec') && (s.items ?? s.additionalProperties) && !(s.maxItems ?? s.maxProperties),
+    ),
+  ).toEqual([]);
+  expect(paths((schema) => 'default' in schema)).toEqual([
+    'TeamSpace.spec.cpu',
+    'WebApp.spec.port',
+    'WebApp.spec.replicas',
+  ]);
+});
+
+test('the options reach the CRD, the rights and the Deployment', async () => {
+  const flags = [
+    '--image',
+    'example.com/t:1',
+    '--namespace',
+    'ops',
+    '--max-pods',
+    '200',
+    '--roles',
+    'view,auditor',
+    '--no-policies',
+    '--no-webapps',
+  ];
+  const objects = documents((await teamspace(['manifests', ...flags])).stdout);
+  const named = (kind) => objects.find((object) => object.kind === kind);
+  const { pods, members } =
+    named('CustomResourceDefinition').spec.versions[0].schema.openAPIV3Schema.properties.spec.properties;
+  expect([pods.maximum, members.items.properties.role.enum]).toEqual([200, ['view', 'auditor']]);
+  expect(named('ClusterRole').rules.find(({ verbs }) => verbs.includes('bind')).resourceNames).toEqual([
+    'view',
+    'auditor',
+  ]);
+  expect(named('Deployment')).toMatchObject({
+    metadata: { namespace: 'ops' },
+    spec: { template: { spec: { containers: [{ image: 'example.com/t:1' }] } } },
+  });
+  expect(objects.map(({ kind, metadata }) => `${kind} ${metadata.name}`).join()).not.toMatch(/Admission|webapp/);
+});

@@ -1,0 +1,34 @@
+import { expect, test } from '@jest/globals';
+import { parseDuration } from '../../../src/support/duration.js';
+import { teamspace } from '../../support/command.js';
+
+test.each([
+  [['run'], /no kubeconfig was found. Pass --kubeconfig/],
+  [['reconcile', '--kubeconfig', 'missing.yaml'], /cannot read the kubeconfig missing.yaml/],
+  [
+    ['reconcile', '--kubeconfig', 'examples/minimal.yaml', '--context', 'x'],
+    /no cluster for context "x". Pass --context/,
+  ],
+  [['run', '--intervall', '3s'], /Did you mean --interval/],
+  [['run', '--interval', '3'], /Write a number with a unit/],
+  [['run', '--interval', '0s'], /at least 100ms/],
+  [['run', '--listen', '8080'], /Write HOST:PORT/],
+  [['manifests', '--max-pods', 'many'], /--max-pods must be a whole number/],
+  [['manifests', '--systemd', '--namespace', 'a\nExecStart=/bin/x'], /is no namespace name/],
+  [['manifests', '--roles', 'admin,'], /is no ClusterRole name/],
+  [['frobnicate'], /unknown command/],
+])('%j exits 2, and says what to do without a stack trace', async (args, message) => {
+  const { code, stdout, stderr } = await teamspace(args);
+  expect({ code, stdout, stderr }).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
+  expect(stderr).not.toMatch(/^\s+at /m);
+});
+
+test.each([
+  ['500ms', 500],
+  ['1.5s', 1500],
+  ['1h30m', 5_400_000],
+  ['0', 0],
+  ['', undefined],
+  ['-3s', undefined],
+  ['3 s', undefined],
+])('the duration %p is %p ms', (text, expected) => expect(parseDuration(text)).toBe(expected));

@@ -1,0 +1,129 @@
+import { afterEach, beforeEach, describe, expect, jest, test } from '@jest/globals';
+import { Controller } from '../../../src/runtime/controller.js';
+import { Damper } from '../../../src/runtime/damper.js';
+import { WorkQueue } from '../../../src/runtime/queue.js';
+
+beforeEach(() => void jest.useFakeTimers({ doNotFake: ['queueMicrotask'] }));
+afterEach(() => void jest.useRealTimers());
+const advance = (ms: number) => jest.advanceTimersByTimeAsync(ms);
+const work = (ms = 10) => new Promise((resolve) => setTimeout(resolve, ms));
+
+function queueOf(limits = { event: 1, bulk: 1, pass: 1 }) {
+  const runs = [];
+  const queue = new WorkQueue(async ({ key, full }) => void (runs.push(full ? `${key}!` : key), await work()), limits);
+  return { queue, runs };
+}
+
+describe('the queue', () => {
+  test('holds a key once, at its highest priority, and remembers that it was part of a pass', async () => {
+    const { queue, runs } = queueOf();
+    for (const key of ['a', 'b', 'c']) queue.add(key, 'pass', true);
+    queue.add('d', 'bulk');
+    queue.add('c', 'event');
+    queue.add('c', 'pass');
+    await advance(100);
+    expect(runs).toEqual(['c!', 'd', 'a!', 'b!']);
+  });
+
+  test('never runs a key twice at once, and keeps an add that came during its run', async () => {
+    const { queue, runs } = queueOf({ event: 9, bulk: 9, pass: 9 });
+    queue.add('a', 'event');
+    await advance(1);
+    queue.add('a', 'event');
+    queue.add('a', 'event');
+    await advance(1);
+    expect(runs).toEqual(['a']);
+    await advance(100);
+    expect(runs).toEqual(['a', 'a']);
+  });
+
+  test('keeps room for an event while bulk work fills its own share', async () => {
+    const { queue, runs } = queueOf({ event: 3, bulk: 2, pass: 1 });
+    for (const key of ['a', 'b', 'c']) queue.add(key, 'bulk');
+    await advance(1);
+    queue.add('repair', 'event');
+    await advance(1);
+    expect(runs).toEqual(['a', 'b', 'repair']);
+  });
+
+  test('does not fire a wait of years at once', async () => {
+    const { queue, runs } = queueOf();
+    queue.addAfter('a', 1e11, 'bulk');
+    await advance(86_400_000);
+    expect(runs).toEqual([]);
+  });
+
+  test('finishes what is running when it is closed, and starts nothing more', async () => {
+    const { queue, runs } = queueOf();
+    for (const key of ['a', 'b']) queue.add(key, 'event');
+    await advance(1);
+    await Promise.all([queue.close(), advance(100)]);
+    expect([runs, queue.oldest]).toEqual([['a'], undefined]);
+  });
+});
+
+describe('the controller', () => {
+  function controllerOf(result) {
+    const times = [];
+    const controller = new Controller(
+      async () => (times.push(performance.now()), await work(), { written: new Set(['7']), ...result }),
+    );
+    return { controller, times };
+  }
+  const wake = { key: 'a', priority: 'event' };
+
+  test.each([
+    ['outage', 60_000],
+    ['refusal', 8000],
+  ])('backs off from an %s up to %d ms, and an event cuts that short', async (failure, cap) => {
+    const { controller, times } = controllerOf({ failure });
+    controller.wake(wake);
+    await advance(600_000);
+    const gaps = times.slice(1).map((time, index) => time - times[index] - 10);
+    expect(gaps[0]).toBeLessThanOrEqual(200);
+    expect(gaps.at(-1)).toBeGreaterThanOrEqual(cap * 0.79);
+    expect(Math.max(...gaps)).toBeLessThanOrEqual(cap);
+    const before = times.length;
+    controller.wake(wake);
+    await advance(20);
+    expect(times.length).toBeGreaterThan(before);
+  });
+
+  test('spaces the retries of many keys', async () => {
+    const { controller, times } = controllerOf({ failure: 'refusal' });
+    for (let key = 0; key < 2000; key++) controller.wake({ key: String(key), priority: 'bulk' });
+    await advance(30_000);
+    expect(times.length - 2000).toBeLessThanOrEqual(30 * 25);
+  });
+
+  test.each([
+    ['7', 1],
+    ['8', 2],
+  ])('having written version 7, a change to version %s makes %d runs', async (version, runs) => {
+    const { controller, times } = controllerOf({});
+    controller.wake(wake);
+    await advance(1);
+    controller.wake(wake, version);
+    await advance(100);
+    expect(times).toHaveLength(runs);
+  });
+
+  test('aborts a reconcile at its deadline', async () => {
+    let signal;
+    new Controller((_, given) => ((signal = given), new Promise(() => undefined))).wake(wake);
+    await advance(29_000);
+    expect(signal.aborted).toBe(false);
+    await advance(2000);
+    expect(signal.aborted).toBe(true);
+  });
+});
+
+test('the damper slows one key in a fight, announces that once, and forgets', async () => {
+  const damper = new Damper();
+  const announced = Array.from({ length: 30 }, () => damper.record('a'));
+  expect([announced.indexOf(true), announced.lastIndexOf(true)]).toEqual([10, 10]);
+  expect([damper.delayMs('a'), damper.delayMs('b')]).toEqual([8000, 0]);
+  await advance(70_000);
+  damper.record('a');
+  expect(damper.delayMs('a')).toBe(0);
+});
