@@ -1,0 +1,45 @@
+# Prometheus rules for the worker's /metrics. docs/operations.md says what to do about each.
+groups:
+  - name: teamspace
+    rules:
+      - alert: TeamSpaceNoLeader
+        expr: sum(teamspace_leader) < 1 or absent(teamspace_leader)
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: No TeamSpace worker leads, so nothing is provisioned or repaired.
+      - alert: TeamSpaceWorkerNotReady
+        expr: teamspace_ready == 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: Worker {{ $labels.instance }} cannot see the cluster. Its /readyz names the cause.
+      - alert: TeamSpaceWatchRefused
+        expr: teamspace_watches_refused > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: Worker {{ $labels.instance }} may not watch, and makes a pass every 3 seconds instead.
+      - alert: TeamSpaceReconcilesFailing
+        expr: sum by (kind) (rate(teamspace_reconciles_total{result="error"}[5m])) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: Reconciles of {{ $labels.kind }} keep failing. The objects' status quotes the cause.
+      - alert: TeamSpaceRepairsFrequent
+        expr: sum by (kind) (increase(teamspace_repairs_total[15m])) > 50
+        labels: { severity: warning }
+        annotations:
+          summary: Something keeps changing {{ $labels.kind }} objects. A FieldFight Event names it.
+      - alert: TeamNotReady
+        expr: max by (team) (teamspace_team_ready{reason!="Suspended"}) == 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: TeamSpace {{ $labels.team }} is not Ready. Its status says why.
+      - alert: TeamQuotaNearlyUsed
+        expr: teamspace_team_quota_used / (teamspace_team_quota_hard > 0) > 0.9
+        for: 1h
+        labels: { severity: info }
+        annotations:
+          summary: Team {{ $labels.team }} uses over 90% of its {{ $labels.resource }}.
