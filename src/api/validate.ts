@@ -18,6 +18,8 @@ export interface Problem {
   message: string;
   /** For a field that the schema does not know: the ones that it does know at that place. */
   knownFields?: string[];
+  /** Set for a number or a boolean where text belongs. Whoever has the source can quote it as it was typed. */
+  needsQuotes?: true;
 }
 
 export type Validator = (object: KubeObject) => Problem[];
@@ -35,6 +37,36 @@ export function validatorFor(definition: Definition, options: SchemaOptions): Va
   };
 }
 
+/** What the API server refuses only on an update: the rules that compare the spec with the stored one. */
+export function changeValidatorFor(
+  definition: Definition,
+  options: SchemaOptions,
+): (object: KubeObject, stored: KubeObject) => Problem[] {
+  const spec = definition.schema(options).properties?.spec ?? {};
+  const compare = (schema: Schema, self: unknown, oldSelf: unknown, path: Path): Problem[] => {
+    if (self === undefined || oldSelf === undefined) return [];
+    const broken = schema['x-kubernetes-validations']?.filter(
+      ({ rule }) => rule.includes('oldSelf') && !holds(rule, { self, oldSelf }),
+    );
+    const inner = Object.entries(isRecord(self) && isRecord(oldSelf) ? (schema.properties ?? {}) : {}).flatMap(
+      ([key, field]) => {
+        const [now, before] = [self, oldSelf].map((value) => (value as Record<string, unknown>)[celName(key)]);
+        return compare(field, now, before, [...path, key]);
+      },
+    );
+    return [...(broken ?? []).map((rule) => problemOf(rule, path)), ...inner];
+  };
+  return (object, stored) =>
+    compare(spec, check(spec, object.spec, [], []), check(spec, stored.spec, [], []), ['spec']);
+}
+
+/** Checks any value against a schema. */
+export function schemaProblems(schema: Schema, value: unknown, path: Path): Problem[] {
+  const problems: Problem[] = [];
+  check(schema, value, path, problems);
+  return problems;
+}
+
 export function formatPath(path: Path): string {
   const step = (segment: string | number): string =>
     typeof segment === 'string' && /^[A-Za-z][\w-]*$/.test(segment) ? `.${segment}` : `[${JSON.stringify(segment)}]`;
@@ -45,10 +77,22 @@ export function formatProblem({ path, message }: Problem): string {
   return path.length > 0 ? `${formatPath(path)}: ${message}` : message;
 }
 
+const NEEDS_QUOTES = 'needs quotes';
+
+export function quoteAdvice(spelling: string): string {
+  return `${NEEDS_QUOTES}: write "${spelling}"`;
+}
+
+/** `namespace` is a reserved word in CEL. */
+function celName(key: string): string {
+  return key === 'namespace' ? '__namespace__' : key;
+}
+
 /** Gives the value as CEL sees it, or `undefined` if it is too malformed for a rule to judge. */
 function check(schema: Schema, value: unknown, path: Path, problems: Problem[]): unknown {
   const message = ownProblem(schema, value);
-  if (message) return void problems.push({ path, message });
+  if (message)
+    return void problems.push({ path, message, ...(message.startsWith(NEEDS_QUOTES) && { needsQuotes: true }) });
   let seen = typeof value === 'number' ? BigInt(value) : value;
   if (Array.isArray(value)) {
     seen = value.map((item, index) => check(schema.items ?? {}, item, [...path, index], problems));
@@ -58,9 +102,12 @@ function check(schema: Schema, value: unknown, path: Path, problems: Problem[]):
 }
 
 function checkFields(schema: Schema, value: Record<string, unknown>, path: Path, problems: Problem[]): unknown {
+  if (schema['x-kubernetes-preserve-unknown-fields']) return value;
   const { properties, additionalProperties } = schema;
-  // The API server drops a null before it validates.
-  const given = Object.entries(value).filter(([, field]) => field !== null && field !== undefined);
+  // The API server drops a null before it validates, but only after it has looked for unknown fields.
+  const given = Object.entries(value).filter(
+    ([key, field]) => field !== undefined && (field !== null || !(additionalProperties ?? entry(properties, key))),
+  );
   if (additionalProperties) {
     return new Map(given.map(([key, field]) => [key, check(additionalProperties, field, [...path, key], problems)]));
   }
@@ -78,8 +125,8 @@ function checkFields(schema: Schema, value: Record<string, unknown>, path: Path,
     }
     const checked = check(property, field, [...path, key], problems);
     whole &&= checked !== undefined || !schema.required?.includes(key);
-    // `namespace` is a reserved word in CEL. A malformed field is still there for `has`.
-    seen[key === 'namespace' ? '__namespace__' : key] = checked ?? (property.type === 'object' ? {} : '');
+    // A malformed field is still there for `has`.
+    seen[celName(key)] = checked ?? (property.type === 'object' ? {} : '');
   }
   for (const key of schema.required?.filter((name) => !given.some(([other]) => other === name)) ?? []) {
     problems.push({ path: [...path, key], message: `is required. ${properties?.[key]?.description ?? ''}`.trim() });
@@ -94,9 +141,7 @@ function ownProblem(schema: Schema, value: unknown): string | undefined {
   switch (type) {
     case 'string':
       if (typeof value === 'string') return textProblem(schema, value);
-      return typeof value === 'number' || typeof value === 'boolean'
-        ? `needs quotes: write "${value}"`
-        : 'must be text';
+      return typeof value === 'number' || typeof value === 'boolean' ? quoteAdvice(String(value)) : 'must be text';
     case 'integer':
       if (typeof value === 'string' && /^\d+$/.test(value)) return `must be a number: write ${value} without quotes`;
       if (typeof value !== 'number' || !Number.isInteger(value) || Math.abs(value) >= 2 ** 63)
@@ -111,7 +156,7 @@ function ownProblem(schema: Schema, value: unknown): string | undefined {
       return value.length > (schema.maxItems ?? Infinity) ? `must have at most ${schema.maxItems} items` : undefined;
     default:
       if (!isRecord(value)) return 'must be a map of keys and values';
-      return Object.keys(value).length > (schema.maxProperties ?? Infinity)
+      return Object.values(value).filter((field) => field !== null).length > (schema.maxProperties ?? Infinity)
         ? `must have at most ${schema.maxProperties} keys`
         : undefined;
   }
@@ -130,20 +175,34 @@ function textProblem(schema: Schema, value: string): string | undefined {
 }
 
 function isCidr(value: string): boolean {
-  const [, address = '', bits] = /^([^/%]+)\/(\d+)$/.exec(value) ?? [];
+  const [, written = '', bits] = /^([^/%]+)\/(\d+)$/.exec(value) ?? [];
+  // The API server allows leading zeros, and Node does not.
+  const address = written.replace(/(?<=^|[.:])0+(?=[0-9a-f])/gi, '');
   return isIP(address) !== 0 && Number(bits) <= (isIP(address) === 4 ? 32 : 128);
 }
 
 const cel = new Environment({ unlistedVariablesAreDyn: true });
 const programs = new Map<string, (variables: Record<string, unknown>) => unknown>();
 
+function holds(rule: string, variables: Record<string, unknown>): boolean {
+  const program = programs.get(rule) ?? cel.parse(rule);
+  programs.set(rule, program);
+  return program(variables) === true;
+}
+
+function problemOf({ message, fieldPath }: Rule, path: Path): Problem {
+  return { path: [...path, ...(fieldPath?.split('.').slice(1) ?? [])], message };
+}
+
 function checkRules(rules: Rule[] | undefined, self: unknown, path: Path, problems: Problem[]): void {
-  for (const { rule, message, fieldPath } of rules ?? []) {
+  for (const rule of rules ?? []) {
     // A rule about a change has nothing to say about a new object.
-    if (rule.includes('oldSelf')) continue;
-    const program = programs.get(rule) ?? cel.parse(rule);
-    programs.set(rule, program);
-    if (program({ self }) === true) continue;
-    problems.push({ path: [...path, ...(fieldPath?.split('.').slice(1) ?? [])], message });
+    if (rule.rule.includes('oldSelf') || holds(rule.rule, { self })) continue;
+    // A rule about all keys is put to each alone, so that the problem names the key.
+    const keys =
+      self instanceof Map && rule.rule.startsWith('self.all(') ? [...(self as Map<string, unknown>).keys()] : [];
+    const culprits = keys.filter((key) => !holds(rule.rule, { self: new Map([[key, '']]) }));
+    if (culprits.length === 0) problems.push(problemOf(rule, path));
+    for (const key of culprits) problems.push(problemOf(rule, [...path, key]));
   }
 }
