@@ -1,5 +1,5 @@
 /** How commands print. Results go to standard output, and everything else to standard error. */
-import { stringify } from 'yaml';
+import { type ScalarTag, stringify, type Tags } from 'yaml';
 
 export function print(text: string): void {
   process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
@@ -11,7 +11,11 @@ export function note(text: string): void {
 
 /** Users' text must not be able to move the cursor or recolour the terminal. */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n]/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replace(/[^\P{Cc}\n]/gu, escaped);
+}
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 /** Aligned as kubectl does it. The first row is the header. */
@@ -33,8 +37,35 @@ export function json(value: unknown): string {
   return JSON.stringify(value, null, 2);
 }
 
-/** kubectl reads YAML 1.1, where `no` and `0755` are not text. Whatever either version would misread is quoted. */
+const WORDS = /^(?!(y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$)[a-z/]([\w./@=,+-]|[: ](?=[\w/]))*$/i;
+const AMOUNT = /^\d+([mkMGT]|[KMGTP]i)$/;
+/** Lines that a block holds as they are: no blank at either end of the text or at the end of a line, and nothing unseen. */
+const LINES = /^(?!\s)(?![^]*( \n|\s\s$| $))([^\p{C}\p{Z}]|[ \n])+$/u;
+const LONGEST_UNQUOTED = 100_000;
+
+/**
+ * kubectl reads a YAML 1.1 of its own, where `no`, `0755` and `0X_1F` are not text, and U+2028 ends a line. So text
+ * goes unquoted only in forms that every reader takes for text.
+ */
+function cautiousText(tag: ScalarTag): ScalarTag {
+  return {
+    ...tag,
+    stringify(item, context, ...rest) {
+      const text = String(item.value);
+      if (text.length <= LONGEST_UNQUOTED) {
+        if (WORDS.test(text) || AMOUNT.test(text)) return text;
+        const block = text.includes('\n') && !context.implicitKey && LINES.test(text);
+        if (block && tag.stringify)
+          return tag.stringify(Object.assign(item, { type: 'BLOCK_LITERAL' }), context, ...rest);
+      }
+      return JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped);
+    },
+  };
+}
+
 export function yaml(...documents: unknown[]): string {
-  const options = { version: '1.1', compat: 'core', lineWidth: 0, aliasDuplicateObjects: false } as const;
+  const customTags = (tags: Tags): Tags =>
+    tags.map((tag) => (typeof tag === 'object' && tag.tag.endsWith(':str') ? cautiousText(tag as ScalarTag) : tag));
+  const options = { customTags, lineWidth: 0, aliasDuplicateObjects: false };
   return documents.map((document) => stringify(document, options)).join('---\n');
 }
