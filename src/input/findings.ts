@@ -1,0 +1,42 @@
+/** What is wrong with the input, and where. */
+import { formatProblem, type Problem } from '../api/validate.js';
+import { Exit, Failure } from '../support/errors.js';
+
+export interface Position {
+  file: string;
+  /** From 1. Unset if it is about the whole file. */
+  line?: number;
+}
+
+export interface Finding extends Position {
+  message: string;
+}
+
+/** Ends the reading of one document or file. The others are still read, so that all errors come at once. */
+export class Unreadable extends Error {
+  constructor(
+    message: string,
+    readonly offset = 0,
+  ) {
+    super(message);
+  }
+}
+
+export function formatPosition({ file, line }: Position): string {
+  return line === undefined ? file : `${file}:${line}`;
+}
+
+export function findingOf(position: Position, subject: string | undefined, problem: Problem): Finding {
+  return { ...position, message: `${subject ? `${subject}: ` : ''}${formatProblem(problem)}` };
+}
+
+/** Throws one failure that lists them all, a line each, by file and line. */
+export function refuse(findings: readonly Finding[]): void {
+  if (findings.length === 0) return;
+  const order = new Map([...new Set(findings.map(({ file }) => file))].map((file, index) => [file, index]));
+  const lines = findings
+    .toSorted((a, b) => (order.get(a.file) ?? 0) - (order.get(b.file) ?? 0) || (a.line ?? 0) - (b.line ?? 0))
+    .map((finding) => `${formatPosition(finding)}: ${finding.message}`.replaceAll('\n', '\\n'));
+  const heading = lines.length > 1 ? [`the input has ${lines.length} problems:`] : [];
+  throw new Failure([...heading, ...lines].join('\n'), Exit.usage);
+}
