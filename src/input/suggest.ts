@@ -55,6 +55,8 @@ const LOOKALIKES: [RegExp, string][] = [
   [/[\u00a0\u2000-\u200b\u202f\u2060\u3000\ufeff]/, 'a no-break or invisible space: retype its spaces'],
   [/[\u2018\u2019\u201c-\u201e]/, 'curly quotes: write straight ones'],
   [/[\u2010-\u2015\u2212]/, 'a typographic dash: write "-"'],
+  [/[\uff01-\uff5e]/, 'full-width characters: retype them'],
+  [/^```/, 'a Markdown fence: remove it, and the one that closes it'],
 ];
 
 /** Text that was pasted from a web page or a word processor looks right, so the message has to say what is not. */

@@ -6,12 +6,13 @@ import type { View } from '../../engine/view.js';
 import { DEPLOYMENT, type Deployment } from '../../kube/builtin.js';
 import { isDeleting } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
+import { NAMESPACES } from '../../teamspace/feeds.js';
 import { overQuota } from '../../teamspace/usage.js';
 import { WEBAPP_CHILDREN } from '../../webapp/children.js';
 import { observeApp } from '../../webapp/observe.js';
 import { planApp, type Synthesize } from '../../webapp/plan.js';
 import { play, worldOf } from './changes.js';
-import { BEING_DELETED, type Proposal } from './proposal.js';
+import { BEING_DELETED, type Proposal, UNASSIGNED } from './proposal.js';
 import { noteObstacle, type Outlook, outlookOf } from './report.js';
 
 export interface AppForecast {
@@ -31,6 +32,7 @@ export async function forecastApp(
   const observation = await observeApp(app, view, validate);
   const plan = planApp(observation, synthesize, false);
   noteObstacle(outlook, plan.obstacle);
+  if (app.metadata.uid === UNASSIGNED) await noteMissingNamespace(outlook, view);
   const found = [...observation.children.values()].flatMap((read) => ifPresent(read) ?? []);
   const { changes } = play(actionsOf(plan), worldOf(found), WEBAPP_CHILDREN, (child) => !isOwnedBy(child, app));
   outlook.changes.push(...changes);
@@ -43,6 +45,14 @@ export async function forecastApp(
     outlook,
     pods: { added: replicas(after) - replicas(before), used: Number(used?.pods ?? 0), hard: hard.pods },
   };
+}
+
+async function noteMissingNamespace(outlook: Outlook, view: View): Promise<void> {
+  const { namespace = '' } = outlook;
+  const read = await view.get(NAMESPACES, namespace);
+  const refused = `Namespace ${namespace} does not exist, and until it does the API server refuses this WebApp.`;
+  if (read.state === 'absent') outlook.notes.push(refused);
+  else if (ifPresent(read)?.metadata.uid === UNASSIGNED) outlook.notes.push(`${refused} Apply its team first.`);
 }
 
 /** The apps of one namespace share its quota, so they are judged together. */
