@@ -1,0 +1,231 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { Annotation } from '../../src/api/names.js';
+import { TEAMSPACE } from '../../src/api/teamspace.js';
+import { yaml } from '../../src/cli/output.js';
+import { CLUSTER_ROLE, CLUSTER_ROLE_BINDING, NAMESPACE, POD, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
+import { SERVICE_ACCOUNT } from '../../src/kube/builtin.js';
+import { pathOf } from '../../src/kube/kinds.js';
+import { useCluster } from '../support/cluster.js';
+import { teamspace } from '../support/command.js';
+import { AWKWARD_TEXT, CORPUS, SCALARS } from '../support/corpus.js';
+import { core, plainPod, team, teamClass, user, webApp } from '../support/objects.js';
+import { eventually } from '../support/wait.js';
+import { parsed } from '../unit/input/support.js';
+
+// The steps build on each other, and run in order. With no controller manager, nothing changes between two steps.
+const cluster = useCluster({ controllerManager: false });
+const TEAM_KINDS = ['namespaces', 'resourcequotas', 'limitranges', 'networkpolicies', 'rolebindings'];
+const OUR_KINDS = ['customresourcedefinitions', 'teamspaces', 'teamspaceclasses', 'webapps'];
+const ALL_KINDS = [...OUR_KINDS, ...TEAM_KINDS, 'pods', 'deployments', 'services', 'configmaps'];
+let reader: string;
+
+/** The kubeconfig of an account that may get and list these, and do nothing else. */
+async function readerOf(name: string, resources: string[]) {
+  const { admin, local } = cluster;
+  const rbac = (kind, body) => admin.create(kind, { ...core(kind.kind, name, {}, body), apiVersion: kind.apiVersion });
+  await admin.create(SERVICE_ACCOUNT, core('ServiceAccount', name, { namespace: 'default' }));
+  await rbac(CLUSTER_ROLE, { rules: [{ apiGroups: ['*'], resources, verbs: ['get', 'list'] }] });
+  await rbac(CLUSTER_ROLE_BINDING, {
+    roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name },
+    subjects: [{ kind: 'ServiceAccount', name, namespace: 'default' }],
+  });
+  await eventually(() => cluster.must(['get', 'teamspaces', `--as=system:serviceaccount:default:${name}`]));
+  return local.writeKubeconfig({ token: await local.token(name, 'default') });
+}
+
+const planText = (objects: object[], ...flags: string[]) =>
+  teamspace(['plan', '-f', '-', '--kubeconfig', reader, ...flags], { input: yaml(...objects) });
+
+async function plan(objects: object[], ...flags: string[]) {
+  const { code, stdout, stderr } = await planText(objects, '-o', 'json', ...flags);
+  if (!stdout) throw new Error(stderr);
+  const report = JSON.parse(stdout);
+  const item = (name: string) => report.items.find((candidate) => candidate.name === name);
+  const actions = (name: string) => item(name).changes.map(({ action, kind }) => `${action} ${kind}`);
+  const access = (name: string) =>
+    item(name).access.map(({ change, subject, role }) => `${subject.name} ${change}s ${role}`);
+  return { code, ...report, item, actions, access };
+}
+
+/** Applies the objects, and checks that the worker then does just what was planned. */
+async function carryOut(objects: object[], { items }) {
+  await cluster.must(['apply', '-f', '-'], yaml(...objects));
+  await cluster.reconcile();
+  const changes = items.flatMap((item) => item.changes);
+  const named = changes.map(({ before, after }) => after ?? before);
+  const found = await cluster.must(['get', '-f', '-', '-o', 'json', '--ignore-not-found'], yaml(...named));
+  const live = JSON.parse(found).items ?? [JSON.parse(found)];
+  const anyUid = (key: string, value: unknown) =>
+    typeof value === 'string' && value.includes('not-yet-assigned') ? expect.any(String) : value;
+  expect(live).toMatchObject(JSON.parse(JSON.stringify(changes.flatMap(({ after }) => after ?? [])), anyUid));
+  expect(await plan(objects)).toMatchObject({ code: 0, verdict: 'unchanged' });
+}
+
+async function addPods(namespace: string, count: number) {
+  await cluster.admin.create(SERVICE_ACCOUNT, core('ServiceAccount', 'default', { namespace }));
+  for (let i = 0; i < count; i++) await cluster.admin.create(POD, plainPod(`p${i}`, namespace));
+}
+
+test('render and the API server accept and refuse the same objects', async () => {
+  const folder = cluster.directory();
+  const file = (index: number) => join(folder, `${index}.yaml`);
+  // Both programs name the file in a refusal, so one run of each judges them all.
+  CORPUS.forEach(({ text }, i) => writeFileSync(file(i), text));
+  const [server, ours] = await Promise.all([
+    cluster.kubectl(['create', '--dry-run=server', '--validate=strict', '-f', folder]),
+    teamspace(['render', '-f', folder]),
+  ]);
+  const complaints = ours.stderr.split('\n').filter((line) => !line.includes('is also at'));
+  const verdicts = (refuses: (path: string, refusedAt?: string) => boolean) =>
+    CORPUS.map(({ title, refusedAt }, i) => `${title}: ${refuses(file(i), refusedAt) ? 'refused' : 'accepted'}`);
+  const expected = verdicts((_, refusedAt) => refusedAt !== undefined);
+  expect(verdicts((path) => server.stderr.includes(path))).toEqual(expected);
+  expect(verdicts((path) => complaints.some((line) => line.startsWith(`${path}:`)))).toEqual(expected);
+});
+
+test('kubectl reads YAML as we do, and reads what we print with the same types', async () => {
+  const head = yaml(team('a', {}));
+  const throughKubectl = async (text: string) =>
+    JSON.parse(await cluster.must(['create', '--dry-run=client', '--validate=false', '-o', 'json', '-f', '-'], text));
+  const merges =
+    'x: &x {p: 1, q: 1}\nmerges: [{<<: *x, q: 2}, {q: 2, <<: *x}, {<<: [{p: 3}, *x]}, {"<<": 1, on: 2, 010: 3}]';
+  const text = `${head}scalars:\n${SCALARS.map(([scalar]) => `- ${scalar}\n`).join('')}${merges}`;
+  expect(await throughKubectl(text)).toEqual(parsed(text).documents[0].value);
+
+  const awkward = { ...team('a'), map: Object.fromEntries(AWKWARD_TEXT.map((value) => [value, [value, { value }]])) };
+  expect(await throughKubectl(yaml(awkward))).toEqual(awkward);
+  const data = Object.fromEntries(
+    AWKWARD_TEXT.map((value, i) => [/^[-\w]{1,9}$/.test(value) ? value : `k${i}`, value]),
+  );
+  const stored = await cluster.must(
+    ['create', '-o', 'json', '-f', '-'],
+    yaml(core('ConfigMap', 'awkward', {}, { data })),
+  );
+  expect(JSON.parse(stored).data).toEqual(data);
+});
+
+const gold = (spec?: object) => teamClass('gold', { defaults: { members: [user('ops', 'view')] }, ...spec });
+const alpha = (spec?: object) =>
+  team('alpha', { className: 'gold', cpu: '0.5', members: [user('ann', 'edit'), user('bob', 'admin')], ...spec });
+const shop = (spec?: object) => webApp('shop', 'team-alpha', { config: { MODE: 'on' }, args: ['-v'], ...spec });
+const beta = team('beta', { className: 'gold', pods: 10 });
+
+test('a class, its teams and an app are planned together, with read rights alone', async () => {
+  reader = await readerOf('reader', ALL_KINDS);
+  const input = [shop(), alpha({ cpu: '500m', network: { isolation: 'Ingress' } }), beta, gold()];
+  const report = await plan(input);
+  expect(report).toMatchObject({ code: 1, verdict: 'changed', summary: { create: 18, stalled: 0 } });
+  expect(report.actions('shop')).toEqual(['create WebApp', 'create ConfigMap', 'create Service', 'create Deployment']);
+  expect(report.access('alpha')).toEqual(['ann gains edit', 'bob gains admin', 'ops gains view']);
+  expect(await cluster.admin.list(TEAMSPACE)).toEqual([]);
+  expect(report.item('shop').notes).toEqual([expect.stringContaining('Apply its team first')]);
+  await cluster.must(['apply', '-f', '-'], yaml(...input.slice(1)));
+  await cluster.reconcile();
+  await carryOut(input, report);
+});
+
+test('what kubectl exports is no change', async () => {
+  const input = await cluster.must(['get', 'teamspaces,teamspaceclasses,webapps', '-A', '-o', 'yaml']);
+  expect(await cluster.cli(['plan', '-f', '-'], { input })).toMatchObject({ code: 0, stdout: 'No changes.\n' });
+  const rendered = await teamspace(['render', '-f', '-'], { input });
+  await cluster.must(['apply', '--server-side', '--dry-run=server', '-f', '-'], rendered.stdout);
+});
+
+test('a change shows its diff, who loses access, who is over quota, and the apps that it reaches', async () => {
+  const path = pathOf(RESOURCE_QUOTA, { name: 'team-quota', namespace: 'team-alpha', subresource: 'status' });
+  const body = { status: { used: { pods: '3', 'requests.cpu': '300m' } } };
+  await cluster.admin.json({ method: 'PATCH', path, body, contentType: 'application/merge-patch+json' });
+  const input = [
+    alpha({ pods: 2, members: [user('bob', 'edit')], podSecurity: 'restricted', deletionPolicy: 'Retain' }),
+  ];
+  const [report, { stdout }] = await Promise.all([plan(input), planText(input)]);
+  expect(report.access('alpha').sort()).toEqual(['ann loses edit', 'bob gains edit', 'bob loses admin']);
+  expect(report.actions('alpha')).toEqual(expect.arrayContaining(['remove RoleBinding', 'remove NetworkPolicy']));
+  expect(report.item('shop')).toMatchObject({ through: 'TeamSpace alpha', changes: [{ kind: 'Deployment' }] });
+  expect(stdout).toMatch(
+    /~ change ResourceQuota team-alpha\/team-quota\n[^~]*- +pods: "4"\n +\+ +pods: "2"\n +requests.cpu: 500m/,
+  );
+  expect(stdout).toContain('TeamSpace alpha: pods 3/2');
+  expect(stdout).not.toContain('\x1b');
+  await carryOut(input, report);
+});
+
+test('an app that changes and outgrows its team, and one that has no team', async () => {
+  const input = [shop({ replicas: 3, args: undefined, config: { LEVEL: '1' } }), webApp('stray', undefined)];
+  const report = await plan(input);
+  expect(report.actions('shop')).toEqual(['change WebApp', 'change ConfigMap', 'change Deployment']);
+  expect(report.item('shop').overQuota).toEqual(['pods 5/2']);
+  expect(report.item('stray')).toMatchObject({ namespace: 'default', stalled: { reason: 'NamespaceNotManaged' } });
+  await carryOut([input[0]], { items: [report.item('shop')] });
+});
+
+test('a class covers all its teams, and a stalled one loses access but gains none', async () => {
+  const input = [gold({ defaults: { members: [user('sre', 'view')] }, ceiling: { pods: 5 } })];
+  const report = await plan(input);
+  expect(report.access('alpha')).toEqual(['ops loses view', 'sre gains view']);
+  expect(report.access('beta')).toEqual(['ops loses view']);
+  expect(report.item('beta')).toMatchObject({ through: 'TeamSpaceClass gold', stalled: { reason: 'ExceedsClass' } });
+  await carryOut(input, report);
+});
+
+test('of two new teams that ask for one namespace, the one with consent adopts it and what is in it', async () => {
+  await cluster.admin.create(NAMESPACE, core('Namespace', 'legacy', { annotations: { [Annotation.adopt]: 'heir' } }));
+  await addPods('legacy', 2);
+  const quota = core('ResourceQuota', 'team-quota', { namespace: 'legacy' }, { spec: { hard: { secrets: '9' } } });
+  await cluster.admin.create(RESOURCE_QUOTA, quota);
+  const input = [team('rival', { namespace: 'legacy' }), team('heir', { namespace: 'legacy', pods: 1 })];
+  const report = await plan(input);
+  expect(report.actions('heir')).toEqual([
+    'create TeamSpace',
+    'adopt Namespace',
+    'create LimitRange',
+    'adopt ResourceQuota',
+  ]);
+  expect(report.item('heir').overQuota).toEqual(['pods 2/1']);
+  expect(report.item('rival')).toMatchObject({
+    stalled: { reason: 'NamespaceConflict' },
+    notes: [expect.stringContaining('TeamSpace heir asks for namespace legacy too')],
+  });
+  await carryOut(input, report);
+});
+
+test('a change to the spec alone is a change, and what kubectl apply would keep is not', async () => {
+  const heir = (spec?: object) => [team('heir', { namespace: 'legacy', pods: 1, ...spec })];
+  for (const spec of [{ suspend: true }, { expiresAt: '2999-01-01T00:00:00Z' }]) {
+    const report = await plan(heir(spec));
+    expect([report.code, report.actions('heir')]).toEqual([1, ['change TeamSpace']]);
+  }
+  await cluster.editTeam('heir', { suspend: true });
+  expect(await planText(heir())).toMatchObject({ code: 0, stdout: expect.stringContaining('in spec.suspend') });
+});
+
+test('what the server would refuse on an update is bad input', async () => {
+  const moved = team('heir', { namespace: 'elsewhere' });
+  const refused = { stderr: expect.stringContaining('namespace cannot be changed') };
+  expect(await planText([moved])).toMatchObject({ ...refused, code: 2, stdout: '' });
+  expect(await cluster.kubectl(['apply', '-f', '-'], moved)).toMatchObject(refused);
+});
+
+test('many teams are planned from lists, with the same result', async () => {
+  const [few, many] = await Promise.all(
+    [0, 30].map((count) => plan([alpha(), ...Array.from({ length: count }, (_, i) => team(`t${i}`))])),
+  );
+  expect(many.item('alpha')).toEqual(few.item('alpha'));
+  expect(many.summary.create - few.summary.create).toBe(120);
+});
+
+test('a failed read is never "no change", even behind a stall', async () => {
+  const [blind, stranger] = await Promise.all([
+    readerOf('blind', [...OUR_KINDS, 'namespaces']),
+    cluster.local.writeKubeconfig({ token: 'expired' }),
+  ]);
+  const report = await plan([beta], '--kubeconfig', blind);
+  expect(report).toMatchObject({
+    code: 3,
+    verdict: 'unknown',
+    items: [{ unknown: expect.stringContaining('forbidden') }],
+  });
+  expect(await planText([beta], '--kubeconfig', stranger)).toMatchObject({ code: 3, stdout: '' });
+});

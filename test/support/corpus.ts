@@ -1,0 +1,304 @@
+/** Objects that the API server accepts or refuses. `render` has to give the same answer for each. */
+import { API_VERSION } from '../../src/api/names.js';
+import { team, teamClass, user, webApp } from './objects.js';
+
+export interface Case {
+  title: string;
+  /** YAML, or JSON. */
+  text: string;
+  /** The field that `render` has to name. Unset if the object is accepted. */
+  refusedAt?: string;
+}
+
+type Row = [title: string, object: object | string, refusedAt?: string];
+
+const times = <T>(count: number, make: (index: number) => T) => Array.from({ length: count }, (_, i) => make(i));
+const keys = (count: number, value: unknown) => Object.fromEntries(times(count, (i) => [`example.com/k${i}`, value]));
+const long = (length: number) => 'a'.repeat(length);
+
+const t = (spec: object) => team('a', spec);
+const meta = (metadata: object) => team('a', {}, metadata);
+const c = (spec?: object) => teamClass('a', spec);
+const w = (spec: object) => webApp('a', 'default', spec);
+const member = (fields: object) => t({ members: [{ ...user('ann', 'edit'), ...fields }] });
+const peer = (fields: object) => t({ network: { allowTo: [fields] } });
+const labels = (map: object) => t({ namespaceMetadata: { labels: map } });
+const typed = (spec: string) => `apiVersion: ${API_VERSION}\nkind: TeamSpace\nmetadata: {name: a}\nspec:\n  ${spec}\n`;
+const PEER = 'spec.network.allowTo[0]';
+const LABELS = 'spec.namespaceMetadata.labels';
+
+const envelope: Row[] = [
+  ['the smallest team', t({})],
+  ['a name of 58', team(long(58))],
+  ['a name of 59', team(long(59)), 'metadata.name'],
+  ['a name in capitals', team('Pay'), 'metadata.name'],
+  ['a name with a dot', team('a.b'), 'metadata.name'],
+  ['a name that is a number', meta({ name: 7 }), 'metadata.name'],
+  ['no name', meta({ name: undefined }), 'metadata.name'],
+  ['no spec', { ...t({}), spec: undefined }, 'spec is required'],
+  ['a null spec', { ...t({}), spec: null }, 'spec is required'],
+  ['a spec that is a list', { ...t({}), spec: [] }, 'spec'],
+  ['a field at the top', { ...t({}), pods: 4 }, 'pods'],
+  ['another version', { ...t({}), apiVersion: 'platform.labhub.io/v1' }, 'apiVersion'],
+  ['a mistyped kind', { ...t({}), kind: 'Teamspace' }, 'kind'],
+  ['a status', { ...t({}), status: { namespace: 'x', observedGeneration: 'no' } }],
+  ['an unknown field in the status', { ...t({}), status: { phase: 'x' } }, 'status.phase'],
+  ['a mistyped metadata field', meta({ lables: {} }), 'metadata.lables'],
+  ['a namespace on a team', meta({ namespace: 'default' })],
+  ['what the server assigns', meta({ generation: 3, creationTimestamp: '2026-01-01T00:00:00Z', uid: 'x' })],
+  ['a bad creation time', meta({ creationTimestamp: 'today' }), 'metadata.creationTimestamp'],
+  ['labels', meta({ labels: { 'example.com/a': 'B_1', constructor: '' } })],
+  ['a label with a space', meta({ labels: { a: 'b c' } }), 'metadata.labels.a'],
+  ['a label of 64', meta({ labels: { a: long(64) } }), 'metadata.labels.a'],
+  ['a label that is a number', meta({ labels: { a: 1 } }), 'metadata.labels.a'],
+  ['a bad label key', meta({ labels: { 'a/b/c': 'x' } }), 'metadata.labels["a/b/c"]'],
+  ['a label prefix of 253', meta({ labels: { [`${long(253)}/a`]: 'x' } })],
+  ['a label prefix of 254', meta({ labels: { [`${long(254)}/a`]: 'x' } }), 'metadata.labels'],
+  ['a label prefix in capitals', meta({ labels: { 'Example.com/a': 'x' } }), 'metadata.labels'],
+  ['an annotation prefix in capitals', meta({ annotations: { 'Example.com/a': 'x y' } })],
+  ['a bad annotation key', meta({ annotations: { 'a b': 'x' } }), 'metadata.annotations["a b"]'],
+  ['annotations over 256 KiB', meta({ annotations: { a: long(262_144) } }), 'metadata.annotations'],
+  ['a finalizer', meta({ finalizers: ['example.com/hold'] })],
+  ['a bad finalizer', meta({ finalizers: ['a b'] }), 'metadata.finalizers[0]'],
+  ['an owner with no UID', meta({ ownerReferences: [{ apiVersion: 'v1', kind: 'X', name: 'x' }] }), 'uid'],
+];
+
+const teams: Row[] = [
+  ...[1, 50].map((pods): Row => [`${pods} pods`, t({ pods })]),
+  ...[0, 51, -1, 1.5, '4', true, null, undefined, 1e30].map((pods): Row => [
+    `pods: ${JSON.stringify(pods)}`,
+    t({ pods }),
+    'spec.pods',
+  ]),
+  ['an unknown field', t({ pod: 4 }), 'spec.pod'],
+  ['an unknown field that is null', t({ pod: null }), 'spec.pod'],
+  ['a field named constructor', t({ constructor: 1 }), 'spec.constructor'],
+  ...['0', '0.5', '500m', '1e3', '.5', null].map((cpu): Row => [`cpu: ${cpu}`, t({ cpu })]),
+  ...[2, '', '-1', '2 cores', '1\n', '1'.repeat(33)].map((cpu): Row => [
+    `cpu: ${JSON.stringify(cpu)}`,
+    t({ cpu }),
+    'spec.cpu',
+  ]),
+  ['memory', t({ memory: '8Gi' })],
+  ['memory in GB', t({ memory: '8GB' }), 'spec.memory'],
+  ...['legacy', 'team-a', long(63)].map((namespace): Row => [`adopting ${namespace}`, t({ namespace })]),
+  ...['default', 'kube-x', 'teamspace-system', 'teamspace-archive', 'team-b', 'A', '', long(64), 7].map(
+    (namespace): Row => [`adopting "${namespace}"`, t({ namespace }), 'spec.namespace'],
+  ),
+  ['a deletion policy', t({ deletionPolicy: 'Forbid' })],
+  ['a deletion policy in lower case', t({ deletionPolicy: 'retain' }), 'spec.deletionPolicy'],
+  ['suspended', t({ suspend: true })],
+  ['suspend as text', t({ suspend: 'true' }), 'spec.suspend'],
+  ...['2996-02-29T00:00:00Z', '2999-03-01T10:00:00.5+05:30'].map((at): Row => [at, t({ expiresAt: at })]),
+  ...['2999-02-29T00:00:00Z', '2999-03-01', '2999-03-01T00:00:00', `2999-03-01T00:00:00.${'0'.repeat(20)}Z`].map(
+    (expiresAt): Row => [expiresAt, t({ expiresAt }), 'spec.expiresAt'],
+  ),
+  ['expiry under Forbid', t({ expiresAt: '2999-01-01T00:00:00Z', deletionPolicy: 'Forbid' }), 'spec.expiresAt'],
+  ['a class name', t({ className: long(63) })],
+  ['a class name of 64', t({ className: long(64) }), 'spec.className'],
+  ['a bad class name', t({ className: 'Gold' }), 'spec.className'],
+  ['quota keys', t({ quota: { 'requests.storage': '1Gi', services: 0, 'count/jobs.batch': '3', secrets: null } })],
+  ['64 quota keys and a null', t({ quota: { ...keys(64, 1), secrets: null } })],
+  ['65 quota keys', t({ quota: keys(65, 1) }), 'spec.quota'],
+  ['an unknown quota key', t({ quota: { storage: 1 } }), 'spec.quota.storage'],
+  ['a quota key named constructor', t({ quota: { constructor: 1 } }), 'spec.quota.constructor'],
+  ['a quota key with its own field', t({ quota: { pods: 1 } }), 'spec.quota.pods'],
+  ...[-1, 0.5, true, '1GB', 'x', {}, '1'.repeat(33)].map((secrets): Row => [
+    `a quota of ${JSON.stringify(secrets)}`,
+    t({ quota: { secrets } }),
+    'spec.quota.secrets',
+  ]),
+  ['container defaults', t({ containerDefaults: { requests: { cpu: 1, 'ephemeral-storage': '1Gi' }, limits: {} } })],
+  ['a default for a GPU', t({ containerDefaults: { limits: { gpu: 1 } } }), 'spec.containerDefaults.limits.gpu'],
+  ['256 members', t({ members: times(256, (i) => user(`u${i}`, 'view')) })],
+  ['257 members', t({ members: times(257, (i) => user(`u${i}`, 'view')) }), 'spec.members'],
+  ['a null member', t({ members: [null] }), 'spec.members[0]'],
+  ['members as a map', t({ members: {} }), 'spec.members'],
+  ['a member of 253 wide characters', member({ name: '😀'.repeat(253) })],
+  ['a member of 254', member({ name: long(254) }), 'spec.members[0].name'],
+  ['a member with an empty name', member({ name: '' }), 'spec.members[0].name'],
+  ['a member with no role', member({ role: undefined }), 'spec.members[0].role'],
+  ['a role that is not offered', member({ role: 'cluster-admin' }), 'spec.members[0].role'],
+  ['a member of an unknown kind', member({ kind: 'Team' }), 'spec.members[0].kind'],
+  ['a ServiceAccount', member({ kind: 'ServiceAccount', namespace: 'ci' })],
+  ['a ServiceAccount with no namespace', member({ kind: 'ServiceAccount' }), 'spec.members[0]'],
+  ['a ServiceAccount by user name', member({ kind: 'ServiceAccount', namespace: 'a', name: 'a:b' }), 'spec.members[0]'],
+  ['a User with a namespace', member({ namespace: 'ci' }), 'spec.members[0]'],
+  ['an unknown isolation', t({ network: { isolation: 'Egress' } }), 'spec.network.isolation'],
+  ['locked as a number', t({ network: { locked: 1 } }), 'spec.network.locked'],
+  ['64 peers', t({ network: { isolation: 'Full', allowFrom: times(64, () => ({ namespace: 'a' })) } })],
+  ['65 peers', t({ network: { allowFrom: times(65, () => ({ namespace: 'a' })) } }), 'spec.network.allowFrom'],
+  ['an empty peer', peer({}), PEER],
+  ['a peer of both sorts', peer({ namespace: 'a', cidr: '192.0.2.0/24' }), PEER],
+  ...['192.0.2.1/24', '0.0.0.0/0', '2001:db8::/128', '::ffff:192.0.2.0/120', '192.0.2.0/024', '192.0.02.0/24'].map(
+    (cidr): Row => [cidr, peer({ cidr })],
+  ),
+  ...['192.0.2.0', '192.0.2.0/33', '256.0.2.0/24', '2001:db8::/129', 'fe80::1%eth0/64', '192.0.2/24', ''].map(
+    (cidr): Row => [`the range "${cidr}"`, peer({ cidr }), `${PEER}.cidr`],
+  ),
+  ['ports', peer({ namespace: 'a', ports: [1, ...times(63, () => 65535)], protocol: 'UDP' })],
+  ...[[], [0], [65536], ['80'], times(65, () => 1)].map((ports): Row => [
+    `ports ${JSON.stringify(ports).slice(0, 12)}`,
+    peer({ namespace: 'a', ports }),
+    `${PEER}.ports`,
+  ]),
+  ['an unknown protocol', peer({ namespace: 'a', protocol: 'ICMP' }), `${PEER}.protocol`],
+  ['Pod Security', t({ podSecurity: 'restricted' })],
+  ['an unknown Pod Security level', t({ podSecurity: 'strict' }), 'spec.podSecurity'],
+  ['namespace labels', labels({ ...keys(62, long(63)), constructor: '', toString: 'x' })],
+  ['65 namespace labels', labels(keys(65, 'x')), LABELS],
+  ['a namespace label of 64', labels({ a: long(64) }), `${LABELS}.a`],
+  ['a namespace label with an @', labels({ a: 'a@b' }), `${LABELS}.a`],
+  ['a bad namespace label key', labels({ '-a': 'x' }), `${LABELS}["-a"]`],
+  ['a reserved namespace label', labels({ 'pod-security.kubernetes.io/enforce': 'x' }), LABELS],
+  ['an annotation of 4096', t({ namespaceMetadata: { annotations: { a: long(4096) } } })],
+  ['an annotation of 4097', t({ namespaceMetadata: { annotations: { a: long(4097) } } }), 'annotations.a'],
+];
+
+const spellings: Row[] = [
+  ...['010', '0x10', '1e1', '4.0', '1_0', '+4', '!!int "4"'].map((pods): Row => [
+    `typed ${pods}`,
+    typed(`pods: ${pods}`),
+  ]),
+  ...['0755', '1e3', '1:30', '.inf'].map((pods): Row => [`typed ${pods}`, typed(`pods: ${pods}`), '']),
+  ['typed on', typed('pods: 1\n  suspend: on')],
+  ['an unquoted time', typed('pods: 1\n  expiresAt: 2999-03-01T00:00:00Z')],
+  ['an unquoted no', typed('pods: 1\n  className: no'), 'spec.className'],
+  ['a tagged number', typed('pods: 1\n  cpu: !!str 2')],
+  ['a merge', typed('<<: {pods: 1}\n  cpu: "2"')],
+];
+
+const others: Row[] = [
+  ['an empty class', c({})],
+  ['a class with no spec', c(), 'spec is required'],
+  ['a class name of 63 characters', teamClass(long(63), {})],
+  ['a class name of 64 characters', teamClass(long(64), {}), 'metadata.name'],
+  ['a class with a status', { ...c({}), status: {} }, 'status'],
+  ['ceilings', c({ ceiling: { pods: 10, cpu: '4', 'requests.memory': '1Gi' }, defaults: { memory: '1Gi' } })],
+  ['65 ceilings', c({ ceiling: keys(65, 1) }), 'spec.ceiling'],
+  ['an unknown ceiling', c({ ceiling: { gpu: 1 } }), 'spec.ceiling.gpu'],
+  ['a negative ceiling', c({ ceiling: { pods: -1 } }), 'spec.ceiling.pods'],
+  ['pods among the defaults', c({ defaults: { pods: 1 } }), 'spec.defaults.pods'],
+  ['a bad member of a class', c({ defaults: { members: [user('a', 'owner')] } }), 'spec.defaults.members[0].role'],
+  ['the smallest app', w({})],
+  ['an app with no namespace', webApp('a', undefined)],
+  ['an app in a bad namespace', webApp('a', 'A_b'), 'metadata.namespace'],
+  ['an app name of 63', webApp(long(63), 'default')],
+  ...[long(64), '1a'].map((name): Row => [`the app ${name}`, webApp(name, 'default'), 'metadata.name']),
+  ['an image of 512', w({ image: long(512) })],
+  ...[undefined, '', 'a b', long(513)].map((image, i): Row => [`bad image ${i}`, w({ image }), 'spec.image']),
+  ...[0, 1000].map((replicas): Row => [`${replicas} replicas`, w({ replicas, port: replicas ? 65535 : 1 })]),
+  ...[-1, 1001].map((replicas): Row => [`${replicas} replicas`, w({ replicas }), 'spec.replicas']),
+  ...[0, 65536].map((port): Row => [`port ${port}`, w({ port }), 'spec.port']),
+  ['128 arguments', w({ command: [long(16_384)], args: times(128, () => '') })],
+  ['129 arguments', w({ args: times(129, () => 'a') }), 'spec.args'],
+  ['a word of 16385', w({ command: [long(16_385)] }), 'spec.command[0]'],
+  ['a command as text', w({ command: 'sh' }), 'spec.command'],
+  ['an argument that is a number', w({ args: [1] }), 'spec.args[0]'],
+  ['config', w({ config: { 'app.conf': long(65_536), constructor: 'x', ['__proto__']: 'y', [long(253)]: '' } })],
+  ['a config value of 65537', w({ config: { a: long(65_537) } }), 'spec.config.a'],
+  ['257 config keys', w({ config: Object.fromEntries(times(257, (i) => [`k${i}`, ''])) }), 'spec.config'],
+  ...['.', '..a', 'a/b', long(254)].map((key): Row => [
+    `the config key ${key}`,
+    w({ config: { [key]: '' } }),
+    'spec.config',
+  ]),
+  ['resources', w({ resources: { requests: { cpu: '50m' }, limits: { memory: '1Gi' } } })],
+  ['bad resources', w({ resources: { limits: { memory: '1gb' } } }), 'spec.resources.limits.memory'],
+  ['a health path of 1024', w({ healthPath: `/${long(1023)}` })],
+  ...['healthz', `/${long(1024)}`].map((healthPath, i): Row => [`bad path ${i}`, w({ healthPath }), 'spec.healthPath']),
+];
+
+export const CORPUS: Case[] = [...envelope, ...teams, ...spellings, ...others].map(([title, object, refusedAt]) => ({
+  title: title.slice(0, 60),
+  text: typeof object === 'string' ? object : JSON.stringify(object),
+  refusedAt,
+}));
+
+/** Unquoted scalars, with the value that kubectl gives each. */
+export const SCALARS: [string, unknown][] = [
+  ...['y', 'Y', 'yes', 'Yes', 'ON', 'on', 'True'].map((text): [string, unknown] => [text, true]),
+  ...['n', 'no', 'NO', 'Off', 'FALSE'].map((text): [string, unknown] => [text, false]),
+  ...['~', 'null', 'Null'].map((text): [string, unknown] => [text, null]),
+  ...Object.entries({
+    '0755': 493,
+    '0o17': 15,
+    '0O17': 15,
+    '089': 89,
+    '0x1F': 31,
+    '0X_1f': 31,
+    '-0x10': -16,
+    '0b11': 3,
+  }),
+  ...Object.entries({
+    '1e3': 1000,
+    '1E+3': 1000,
+    '1_000': 1000,
+    '+1': 1,
+    '1.': 1,
+    '.5': 0.5,
+    '-.5': -0.5,
+    '1.50': 1.5,
+  }),
+  ...Object.entries({ '00': 0, '1__': 1, '-_1': -1, '.5_0': 0.5, '010.5': 10.5 }),
+  ...['yEs', 'nULL', '1:30', '2027-03-01', '2027-03-01T00:00:00Z', '1.2.3', '1e', '1e999', '0x', '0b2', '_1', '._5']
+    .concat(['500m', '1,000', '=', '.', '+', 'e3', 'NaN', '0x1p2', '0xFFFFFFFFFFFFFFFFFF'])
+    .map((text): [string, unknown] => [text, text]),
+];
+
+/** Text that a careless writer of YAML lets kubectl read as something else. */
+export const AWKWARD_TEXT = [
+  ...SCALARS.map(([text]) => text),
+  ...[
+    '',
+    ' ',
+    ' a',
+    'a ',
+    '<<',
+    '-',
+    '- a',
+    '? a',
+    'a: b',
+    'a:',
+    'a #b',
+    '#a',
+    '*a',
+    '&a',
+    '!a',
+    '%a',
+    '@a',
+    '`a',
+    '|',
+    '>',
+  ],
+  ...['{a}', '[a]', "it's", '"a"', 'a\\b', '---', '...', '.inf', '.NaN', '1Gi', '1E', 'a:1', 'a/b c', 'constructor'],
+  ...[
+    'a\nb',
+    'a\nb\n',
+    'a\n\n',
+    '\na',
+    '\n',
+    ' a\nb',
+    'a\n  b\n',
+    'a \nb',
+    'a\n---\nb',
+    'a\n\tb',
+    'a\r\nb',
+    'a\n\n# b',
+  ],
+  ...[
+    '\t',
+    '\0',
+    '\x1b[31m',
+    '\x7f',
+    '\x85',
+    '\x9b',
+    '\xa0',
+    'a\u2028b',
+    'a\u2029\nb',
+    '\ufeffa',
+    '\uffff',
+    'é😀',
+    long(1100),
+  ],
+];

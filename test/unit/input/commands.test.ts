@@ -1,0 +1,97 @@
+/** `render` as users run it, and the parts of `plan` that need no cluster. */
+import { expect, test } from '@jest/globals';
+import { accessChanges, changeOf } from '../../../src/admin/plan/changes.js';
+import { merge } from '../../../src/admin/plan/proposal.js';
+import { outlookOf, reportOf } from '../../../src/admin/plan/report.js';
+import { useOf } from '../../../src/admin/plan/use.js';
+import { planText, wantsColour } from '../../../src/cli/commands/plan-text.js';
+import { yaml } from '../../../src/cli/output.js';
+import { bindingObject } from '../../../src/teamspace/chart.js';
+import { teamspace } from '../../support/command.js';
+import { core, team, teamClass, user, webApp } from '../../support/objects.js';
+
+async function render(input: object[], ...flags: string[]) {
+  const result = await teamspace(['render', '-f', '-', '-o', 'json', ...flags], { input: yaml(...input) });
+  const items = result.stdout ? JSON.parse(result.stdout).items : [];
+  return { ...result, items, of: (kind: string) => items.filter((item) => item.kind === kind) };
+}
+
+test('render merges in a class from the same input, and fits an app to its team', async () => {
+  const gold = teamClass('gold', { defaults: { memory: '1Gi', podSecurity: 'restricted' } });
+  const { code, of } = await render([webApp('shop', 'team-a'), team('a', { className: 'gold', suspend: true }), gold]);
+  expect(code).toBe(0);
+  expect(of('ResourceQuota')[0].spec.hard).toEqual({ pods: '4', 'requests.cpu': '1', 'requests.memory': '1Gi' });
+  expect(of('Deployment')[0].spec.template.spec.securityContext.runAsNonRoot).toBe(true);
+});
+
+test('render prints nothing for what would stall, says why, and exits 1', async () => {
+  const { code, stderr, of } = await render([
+    team('classless', { className: 'gone' }),
+    teamClass('small', { ceiling: { pods: 2 } }),
+    team('greedy', { className: 'small' }),
+    team('late', { expiresAt: '2020-01-01T00:00:00Z' }),
+    team('first', { namespace: 'legacy' }),
+    team('second', { namespace: 'legacy' }),
+    webApp('shop', 'legacy', { resources: { requests: { cpu: 2 }, limits: { cpu: 1 } } }),
+  ]);
+  expect(code).toBe(1);
+  expect(stderr.match(/(?<=would stall with )\w+/g).join()).toBe(
+    'ClassNotFound,ExceedsClass,Expired,NamespaceConflict,InvalidSpec',
+  );
+  expect(stderr).toContain('TeamSpaceClass gone is not in the input');
+  expect([...of('Namespace'), ...of('Deployment')].map(({ metadata }) => metadata.name)).toEqual(['legacy']);
+});
+
+test('render takes the limits of the installation, and exits 2 on what they refuse', async () => {
+  const large = team('a', { pods: 200, members: [user('ann', 'dev')] });
+  expect(await render([large])).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('2 problems') });
+  expect((await render([large], '--max-pods', '200', '--roles', 'dev')).code).toBe(0);
+  expect((await render([team('a', { namespace: 'ops' })], '--namespace', 'ops')).code).toBe(2);
+});
+
+test('render takes 10,000 teams in one file', async () => {
+  const { code, items } = await render(Array.from({ length: 10_000 }, (_, i) => team(`t${i}`)));
+  expect([code, items.length]).toEqual([0, 30_000]);
+});
+
+test.each([
+  [{ a: 1, b: 1 }, { a: 1 }, { a: 2 }, { a: 2, b: 1 }],
+  [{ a: 1, b: 1 }, { a: 1, b: 1 }, { a: 1 }, { a: 1 }],
+  [{ m: { a: 1, b: 1 } }, { m: { a: 1 } }, { m: { c: 1 } }, { m: { b: 1, c: 1 } }],
+  [{ list: [1, 2], b: 1 }, {}, { list: [3], b: null }, { list: [3], b: null }],
+])('live %j, last applied %j and written %j merge to %j', (live, last, written, merged) => {
+  expect(merge(live, last, written)).toEqual(merged);
+});
+
+test('use counts the pods that have not ended, each at its peak', () => {
+  const asks = (memory: string, restartPolicy?: string) => ({ restartPolicy, resources: { requests: { memory } } });
+  const pod = (spec: object, phase = 'Running') => core('Pod', 'p', {}, { spec, status: { phase } });
+  const pods = [
+    pod({ containers: [asks('1Gi'), asks('1Gi'), {}] }),
+    pod({ initContainers: [asks('1Gi', 'Always'), asks('3Gi')], containers: [asks('1Gi')] }),
+    pod({ containers: [asks('9Gi')] }, 'Succeeded'),
+  ];
+  expect(useOf(pods, ['pods', 'requests.memory', 'limits.cpu'])).toEqual({
+    pods: '2',
+    'requests.memory': '6Gi',
+    'limits.cpu': '0',
+  });
+});
+
+test.each([
+  [true, {}, true],
+  [undefined, {}, false],
+  [true, { NO_COLOR: '1' }, false],
+  [true, { TERM: 'dumb' }, false],
+])('on a terminal: %s, with %j, colour is %s', (isTTY, env, colour) =>
+  expect(wantsColour({ isTTY }, env)).toBe(colour),
+);
+
+test("a member's name can neither colour a plan nor add a line to it", () => {
+  const binding = bindingObject('a', 'team-a', 'edit', [{ kind: 'User', name: '\x1b[2J\nNo changes.' }]);
+  const change = changeOf(undefined, binding, ['roleRef', 'subjects']);
+  const report = reportOf([{ ...outlookOf(team('a'), change), access: accessChanges([change]) }]);
+  expect(planText(report, false)).toContain('User \\u001b[2J\\nNo changes. gains edit');
+  expect(planText(report, false)).not.toContain('\x1b');
+  expect(planText(report, true)).toContain('\x1b[32m  + create RoleBinding team-a/team-edit\x1b[0m');
+});
