@@ -3,7 +3,7 @@ import { Composer, CST, type Document as YamlDocument, Lexer, Parser, type YAMLE
 import type { Path } from '../api/validate.js';
 import type { Source } from './files.js';
 import { type Finding, type Position, Unreadable } from './findings.js';
-import { MAX_ALIASED_VALUES, MAX_DEPTH, MAX_DOCUMENT_VALUES } from './limits.js';
+import { MAX_ALIASED_VALUES, MAX_DEPTH, MAX_DOCUMENT_TOKENS } from './limits.js';
 import { lookalikeHint } from './suggest.js';
 import { decode, Lines } from './text.js';
 import { type AliasBudget, convert, type Converted, type Place, TOO_DEEP } from './values.js';
@@ -90,25 +90,32 @@ function* compose(text: string, onProgress: (offset: number) => void): Generator
   }
 }
 
-/** The bounds are checked token by token, before the library builds, and recurses into, what is too large. */
+/** Depth is checked token by token, before the library recurses into what is too deep. */
 function* tokens(text: string, offset: number, onProgress: (offset: number) => void): Generator<CST.Token> {
+  if (text.length > MAX_DOCUMENT_TOKENS) checkLength(text, offset);
   const parser = new Parser();
   parser.offset = offset;
-  let values = 0;
+  let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
-    for (const token of parser.next(lexeme)) {
-      if (token.type === 'document') values = 0;
-      yield token;
-    }
+    yield* parser.next(lexeme);
     if (parser.stack.length > MAX_DEPTH + 2) throw new Unreadable(TOO_DEEP, parser.offset);
-    if (lexeme !== CST.SCALAR && !/^["'*[{]|^-$/.test(lexeme)) continue;
-    if (++values % 20_000 === 1) onProgress(parser.offset);
-    if (values > MAX_DOCUMENT_VALUES) {
-      const most = MAX_DOCUMENT_VALUES.toLocaleString('en');
-      throw new Unreadable(`one document has more than ${most} keys and values. Split it with ---`, parser.offset);
-    }
+    if (++count % 50_000 === 1) onProgress(parser.offset);
   }
   yield* parser.end();
+}
+
+/** A pass of its own, because counting tokens takes a small part of the time that keeping them does. */
+function checkLength(text: string, start: number): void {
+  let [count, offset, previous] = [0, start, ''];
+  for (const lexeme of new Lexer().lex(text)) {
+    if (lexeme === CST.DOCUMENT || (lexeme === '---' && previous !== CST.SCALAR)) count = 0;
+    previous = lexeme;
+    if (lexeme === CST.SCALAR || lexeme === CST.DOCUMENT) continue;
+    offset += lexeme.length;
+    if (++count <= MAX_DOCUMENT_TOKENS) continue;
+    const most = MAX_DOCUMENT_TOKENS.toLocaleString('en');
+    throw new Unreadable(`one document has more than ${most} tokens. Split it with ---, or into files`, offset);
+  }
 }
 
 /** Where each part ends. kubectl takes JSON objects one after another, as `jq` prints them, though YAML does not. */

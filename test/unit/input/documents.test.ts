@@ -36,6 +36,7 @@ test.each([
   ['dashes', `${'- '.repeat(200_000)}a`, 'levels deep'],
   ['aliases of aliases', `k0: &k0 a\n${bomb}`, 'aliases expand'],
   ['aliases of long text', `a: &a ${'a'.repeat(640_000)}\nb: [${'*a,'.repeat(200)}]`, 'aliases expand'],
+  ['one endless document', `[${','.repeat(5_000_000)}]`, '5,000,000 tokens'],
   ['an alias of itself', 'a: &a [*a]', '*a names no anchor'],
   ['a template', 'a: {{ name }}', 'fill it in first'],
   ['a tab', 'a:\n\tb: 1', 'in.yaml:2: is not valid YAML or JSON'],
