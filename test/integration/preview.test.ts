@@ -147,6 +147,7 @@ test('a change shows its diff, who loses access, who is over quota, and the apps
   expect(stdout).toMatch(
     /~ change ResourceQuota team-alpha\/team-quota\n[^~]*- +pods: "4"\n +\+ +pods: "2"\n +requests.cpu: 500m/,
   );
+  expect(stdout).toContain('@ in spec.hard');
   expect(stdout).toContain('TeamSpace alpha: pods 3/2');
   expect(stdout).not.toContain('\x1b');
   await carryOut(input, report);

@@ -78,13 +78,15 @@ function diffLines(before: string, after: string): string[] {
   const options = { context: CONTEXT_LINES, maxEditLength: MOST_EDITS };
   const patch = before && after ? structuredPatch('', '', before, after, '', '', options) : undefined;
   if (!patch) return [...old.map((line) => `- ${line}`), ...fresh.map((line) => `+ ${line}`)];
-  return patch.hunks.flatMap(({ oldStart, lines }) => [
-    ...(oldStart > 1 ? [`@ ${parentsOf(old, oldStart - 1).join('.') || '...'}`] : []),
-    ...lines.map((line) => `${line.slice(0, 1)} ${line.slice(1)}`),
-  ]);
+  return patch.hunks.flatMap(({ oldStart, newStart, lines }) => {
+    const first = lines.findIndex((line) => !line.startsWith(' '));
+    const [side, start] = lines[first]?.startsWith('-') ? [old, oldStart] : [fresh, newStart];
+    const heading = start > 1 ? [`@ in ${parentsOf(side, start - 1 + first).join('.') || 'the object'}`] : [];
+    return [...heading, ...lines.map((line) => `${line.slice(0, 1)} ${line.slice(1)}`)];
+  });
 }
 
-/** The keys above a line, which say where in the object a hunk is. */
+/** The keys above a line, which say where in the object a change is. */
 function parentsOf(lines: readonly string[], index: number): string[] {
   const keys: string[] = [];
   let indent = lines[index]?.search(/\S/) ?? 0;
