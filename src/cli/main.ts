@@ -7,12 +7,14 @@ import { codeOf, Exit, type ExitCode, Failure } from '../support/errors.js';
 import { addArchive } from './commands/archive.js';
 import { addDev } from './commands/dev.js';
 import { addManifests } from './commands/manifests.js';
+import { addPlan } from './commands/plan.js';
 import { addReconcile } from './commands/reconcile.js';
+import { addRender } from './commands/render.js';
 import { addRun } from './commands/run.js';
 import { addUninstall } from './commands/uninstall.js';
 import { note } from './output.js';
 
-const COMMANDS = [addRun, addReconcile, addDev, addManifests, addArchive, addUninstall];
+const COMMANDS = [addRun, addReconcile, addDev, addManifests, addRender, addPlan, addArchive, addUninstall];
 
 function exitCodeFor(error: unknown): ExitCode {
   if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.good : Exit.usage;
