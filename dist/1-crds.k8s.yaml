@@ -86,7 +86,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                              rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                         ephemeral-storage:
                           description: Local scratch space, such as "1Gi".
                           maxLength: 32
@@ -95,7 +95,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                              rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                         memory:
                           description: Memory, such as "64Mi".
                           maxLength: 32
@@ -104,7 +104,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                              rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                       type: object
                     requests:
                       description: What a container is guaranteed.
@@ -117,7 +117,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                              rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                         ephemeral-storage:
                           description: Local scratch space, such as "1Gi".
                           maxLength: 32
@@ -126,7 +126,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                              rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                         memory:
                           description: Memory, such as "64Mi".
                           maxLength: 32
@@ -135,7 +135,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                              rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                       type: object
                   type: object
                 cpu:
@@ -367,7 +367,7 @@ spec:
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                       - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                        rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                        rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                   description: Any other ResourceQuota keys.
                   maxProperties: 64
                   type: object
@@ -718,7 +718,7 @@ spec:
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                       - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                        rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                        rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                   description: Quota keys, with the most that a team may ask. A key that nobody sets gets the ceiling.
                   maxProperties: 64
                   type: object
@@ -742,7 +742,7 @@ spec:
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                                 - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                                  rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                                  rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                             ephemeral-storage:
                               description: Local scratch space, such as "1Gi".
                               maxLength: 32
@@ -751,7 +751,7 @@ spec:
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                                 - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                                  rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                                  rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                             memory:
                               description: Memory, such as "64Mi".
                               maxLength: 32
@@ -760,7 +760,7 @@ spec:
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                                 - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                                  rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                                  rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                           type: object
                         requests:
                           description: What a container is guaranteed.
@@ -773,7 +773,7 @@ spec:
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                                 - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                                  rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                                  rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                             ephemeral-storage:
                               description: Local scratch space, such as "1Gi".
                               maxLength: 32
@@ -782,7 +782,7 @@ spec:
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                                 - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                                  rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                                  rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                             memory:
                               description: Memory, such as "64Mi".
                               maxLength: 32
@@ -791,7 +791,7 @@ spec:
                               x-kubernetes-int-or-string: true
                               x-kubernetes-validations:
                                 - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                                  rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                                  rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                           type: object
                       type: object
                     members:
@@ -987,7 +987,7 @@ spec:
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                           - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                            rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                            rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                       description: Any other ResourceQuota keys.
                       maxProperties: 64
                       type: object
@@ -1137,7 +1137,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                              rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                         ephemeral-storage:
                           description: Local scratch space, such as "1Gi".
                           maxLength: 32
@@ -1146,7 +1146,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                              rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                         memory:
                           description: Memory, such as "64Mi".
                           maxLength: 32
@@ -1155,7 +1155,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                              rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                       type: object
                     requests:
                       description: What a container is guaranteed.
@@ -1168,7 +1168,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                              rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                         ephemeral-storage:
                           description: Local scratch space, such as "1Gi".
                           maxLength: 32
@@ -1177,7 +1177,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                              rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                         memory:
                           description: Memory, such as "64Mi".
                           maxLength: 32
@@ -1186,7 +1186,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
-                              rule: type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
+                              rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
                       type: object
                   type: object
               required:

@@ -102,10 +102,10 @@ export function quantityText(description: string, examples: string, limits: Sche
 
 /**
  * An integer or a string. The API server takes such a value to be megabytes long when it prices a rule, so the
- * pattern decides, and a cheap rule puts the usual mistakes into words.
+ * pattern decides, and a cheap rule puts the usual mistakes into words. Even `type(self) == int` is too dear on 1.30.
  */
 export function quantity(description: string): TUnsafe<Quantity> {
-  const looksRight = "type(self) == int || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))";
+  const looksRight = "type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))";
   return Type.Unsafe({
     'x-kubernetes-int-or-string': true,
     description,
