@@ -40,6 +40,12 @@ export function failedVerdict<R>(failed: readonly Failed<R>[]): Verdict | undefi
   return { state: 'retrying', reason, message: `${causes}. The worker keeps trying.`, error: first.error };
 }
 
+/** The first gives the reason. If the second is a failure, it is still told, and still retried. */
+export function firstOf(first: Verdict | undefined, second: Verdict | undefined): Verdict | undefined {
+  if (!first || !second?.error) return first ?? second;
+  return { ...first, message: `${first.message} ${second.message}`, error: second.error };
+}
+
 /** For an object that is being deleted, and that we no longer hold. */
 export function heldByOthers(object: KubeObject, detail = ''): Verdict {
   const finalizers = otherFinalizers(object).join(', ');

@@ -3,7 +3,14 @@ import { QUOTA_NAME } from '../api/names.js';
 import type { TeamSpaceStatus } from '../api/teamspace.js';
 import type { Execution } from '../engine/execute.js';
 import type { Conclusion } from '../engine/reconcile.js';
-import { commonStatus, type ExtraCondition, failedVerdict, heldByOthers, type Verdict } from '../engine/status.js';
+import {
+  commonStatus,
+  type ExtraCondition,
+  failedVerdict,
+  firstOf,
+  heldByOthers,
+  type Verdict,
+} from '../engine/status.js';
 import { NAMESPACE, RESOURCE_QUOTA, type ResourceQuota } from '../kube/builtin.js';
 import { ifPresent } from '../kube/read.js';
 import { filterKeys, mapValues, sameJson } from '../support/json.js';
@@ -33,7 +40,8 @@ export function concludeTeam(
   const { intent, origin } = plan;
   const before = team.status ?? {};
   const name = targetNamespace(team);
-  const verdict = verdictOf(plan, execution, name);
+  const ready: Verdict = { state: 'ready', reason: 'Applied', message: `Namespace ${name} is as declared.` };
+  const verdict = firstOf(plan.obstacle, failedVerdict(execution.failed)) ?? ready;
 
   const found = site && ifPresent(site);
   const unclaimed = found?.claim.ours && found.claim.by === 'consent';
@@ -70,16 +78,6 @@ export function concludeTeam(
       expiresAt: intent.expiry?.at,
     },
   };
-}
-
-/** A stall outranks a failure in its reason, and the failure is still told and retried. */
-function verdictOf({ obstacle }: TeamPlan, execution: Execution, namespace: string): Verdict {
-  const failure = failedVerdict(execution.failed);
-  if (obstacle && failure)
-    return { ...obstacle, message: `${obstacle.message} ${failure.message}`, error: failure.error };
-  return (
-    obstacle ?? failure ?? { state: 'ready', reason: 'Applied', message: `Namespace ${namespace} is as declared.` }
-  );
 }
 
 type Usage = Pick<TeamSpaceStatus, 'hard' | 'used' | 'usage'>;

@@ -3,7 +3,7 @@ import { TEAMSPACE } from '../api/teamspace.js';
 import { type Action, isOwnedBy, type Notice, type Plan, secureOwner } from '../engine/actions.js';
 import { converge } from '../engine/converge.js';
 import type { Moment } from '../engine/reconcile.js';
-import { stalled, unreadable, type Verdict } from '../engine/status.js';
+import { firstOf, stalled, unreadable, type Verdict } from '../engine/status.js';
 import { describeObject, isDeleting, type KubeObject, type Stored } from '../kube/objects.js';
 import { sameJson } from '../support/json.js';
 import { teamObjects } from './chart.js';
@@ -28,7 +28,7 @@ export function planTeam(observation: Observation, moment: Moment): TeamPlan {
   const { team, site } = observation;
   const intent = intentOf(observation, moment.now);
   const idle: TeamPlan = { urgent: [], stages: [secureOwner(TEAMSPACE, team, false)], intent, desired: [] };
-  const blocked = (cause?: Verdict): TeamPlan => ({ ...idle, obstacle: intent.obstacle ?? cause });
+  const blocked = (cause?: Verdict): TeamPlan => ({ ...idle, obstacle: firstOf(intent.obstacle, cause) });
   if (intent.expiry?.due) {
     const notice: Notice = {
       type: 'Normal',
@@ -100,7 +100,7 @@ function maintain(
   const needsReference = ties.ownerReferences !== undefined && !isOwnedBy(namespace, team);
   const common = {
     urgent,
-    obstacle: intent.obstacle ?? (childrenError ? unreadable(`the objects in ${name}`, childrenError) : undefined),
+    obstacle: firstOf(intent.obstacle, childrenError ? unreadable(`the objects in ${name}`, childrenError) : undefined),
     origin,
   };
   const owner = secureOwner(TEAMSPACE, team, needsReference || adopting);
