@@ -25,7 +25,7 @@ export function judgeRollout(spec: WebAppSpec, deployment: Deployment, pods: rea
 
   if ([replicas, updatedReplicas, availableReplicas].every((count) => count === target)) {
     // A Deployment stops counting a pod as soon as it is told to stop, though it may still be serving.
-    const running = pods.filter(({ status }) => status?.phase !== 'Failed' && status?.phase !== 'Succeeded');
+    const running = pods.filter(isRunning);
     if (running.length > target || running.some(isDeleting)) return progressing('Waiting for old pods to stop.');
     return { state: 'ready', reason: 'RolledOut', message: `${target} of ${target} pods run this version.` };
   }
@@ -36,6 +36,11 @@ export function judgeRollout(spec: WebAppSpec, deployment: Deployment, pods: rea
     return stalled('ProgressDeadlineExceeded', `The rollout missed its progress deadline: ${counts} ${next}`);
   }
   return { ...progressing(counts), ...cause };
+}
+
+/** Whether it may still serve. An evicted pod stays listed long after it has stopped. */
+export function isRunning({ status }: Pod): boolean {
+  return status?.phase !== 'Failed' && status?.phase !== 'Succeeded';
 }
 
 function refusal({ status }: Deployment): Cause | undefined {
