@@ -1,0 +1,241 @@
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { lookAtTeam } from '../../src/admin/verify/team.js';
+import { examine } from '../../src/admin/verify/verify.js';
+import { TEAMSPACE } from '../../src/api/teamspace.js';
+import { WEBAPP } from '../../src/api/webapp.js';
+import { CRD, DEPLOYMENT, LIMIT_RANGE, NAMESPACE, POD, RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
+import { useCluster } from '../support/cluster.js';
+import { teamspace } from '../support/command.js';
+import { core, HOLD, plainPod, team, user, webApp } from '../support/objects.js';
+import { eventually } from '../support/wait.js';
+
+// The steps build on each other, and run in order. A worker runs only in the tests that start one.
+const cluster = useCluster();
+const WAIT = ['--timeout', '60s'];
+let reader: string;
+let stranger: string;
+
+async function verifyAs(kubeconfig: string, ...args: string[]) {
+  const { code, stdout, stderr } = await teamspace(['verify', ...args, '-o', 'json', '--kubeconfig', kubeconfig]);
+  const result = JSON.parse(stdout || JSON.stringify({ stderr, checks: [] }));
+  expect({ ...result, code }).toMatchObject({ code: { pass: 0, fail: 1, unknown: 3 }[result.verdict] ?? 'a verdict' });
+  const lines = result.checks.map(({ verdict, name, evidence }) => `${verdict} ${name}: ${evidence}`);
+  return { ...result, text: [`verdict ${result.verdict}`, ...lines].join('\n'), stdout };
+}
+const verify = (...args: string[]) => verifyAs(reader, ...args);
+
+/** Waits for a pass, and gives the flags that compare with it. */
+async function baseline(...args: string[]) {
+  const { text, stdout } = await verify(...args, ...WAIT);
+  expect(text).toMatch(/^verdict pass/);
+  const file = join(cluster.directory(), 'before.json');
+  writeFileSync(file, stdout);
+  return ['--since', file];
+}
+
+async function account(name: string, resources?: string) {
+  await cluster.must(['create', 'serviceaccount', name, '-n', 'default']);
+  if (resources) {
+    await cluster.must(['create', 'clusterrole', name, '--verb=get,list', `--resource=${resources}`]);
+    await cluster.must([
+      'create',
+      'clusterrolebinding',
+      name,
+      '--clusterrole',
+      name,
+      `--serviceaccount=default:${name}`,
+    ]);
+  }
+  return cluster.local.writeKubeconfig({ token: await cluster.local.token(name, 'default') });
+}
+
+beforeAll(async () => {
+  const teams = 'teamspaces,teamspaceclasses,namespaces,resourcequotas,limitranges,networkpolicies,rolebindings';
+  reader = await account('reader', `${teams},webapps,deployments,replicasets,services,configmaps,pods`);
+  stranger = await account('stranger');
+});
+
+describe('a team', () => {
+  let since: string[];
+  const quota = { name: 'team-quota', namespace: 'team-a' };
+
+  test('fails until a worker has acted, and then passes with read rights alone', async () => {
+    await cluster.admin.create(
+      TEAMSPACE,
+      team('a', { members: [user('ann', 'edit')], network: { isolation: 'Full' } }),
+    );
+    expect((await verify('a')).text).toMatch(/fail generation[^]*fail namespace\/team-a: it does not exist/);
+    await cluster.startWorker();
+    since = await baseline('a');
+    const { code, stdout } = await cluster.cli(['verify', 'teamspace/a', ...since]);
+    expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringMatching(/pass +quota-enforced +pods 0\/4/) });
+    expect(stdout).toContain('every object has the same UID and content');
+    expect(stdout).not.toContain('\x1b');
+  });
+
+  test('does not trust Ready, and reports what was replaced', async () => {
+    await cluster.edit(RESOURCE_QUOTA, quota, { spec: { hard: { pods: '99' } } });
+    await cluster.remove(LIMIT_RANGE, 'team-limits', 'team-a');
+    await cluster.edit(ROLE_BINDING, { ...quota, name: 'team-edit' }, { metadata: { labels: null } });
+    await cluster.reaches('a');
+    const { text } = await verify('a');
+    expect(text).toContain('fail resourcequota/team-quota: spec.hard.pods is "99", not "4" (written by someone)');
+    expect(text).toContain('fail limitrange/team-limits: it does not exist');
+    expect(text).toMatch(/fail rolebinding\/team-edit: metadata.labels/);
+
+    await cluster.reconcile();
+    await baseline('a');
+    expect(await verify('a', ...since)).toMatchObject({
+      verdict: 'fail',
+      changes: { replaced: ['LimitRange team-a/team-limits'], added: [], removed: [] },
+    });
+  });
+
+  test('is unknown if an object changes between the readings, but not if use does', async () => {
+    const question = { target: { kind: 'TeamSpace', name: 'a' } } as const;
+    const across = (change: () => Promise<unknown>) => {
+      let readings = 0;
+      return examine(question, async () => {
+        if (readings++ === 1) await change();
+        return lookAtTeam(cluster.admin, question);
+      });
+    };
+    const startPod = async () => {
+      await eventually(() => cluster.admin.create(POD, plainPod('one', 'team-a')));
+      await cluster.sees(RESOURCE_QUOTA, 'team-quota', 'team-a', { status: { used: { pods: '1' } } });
+    };
+    expect((await across(startPod)).verdict).toBe('pass');
+    const annotate = () => cluster.edit(RESOURCE_QUOTA, quota, { metadata: { annotations: { a: 'b' } } });
+    expect((await across(annotate)).verdict).toBe('unknown');
+  });
+
+  test.each([[[]], [['--deleted']]])('is unknown without rights or credentials (%j)', async (flags) => {
+    expect((await verifyAs(stranger, 'a', ...flags)).text).toMatch(/^verdict unknown[^]*forbidden/);
+    const expired = await cluster.local.writeKubeconfig({ token: 'expired' });
+    expect((await verifyAs(expired, 'a', ...flags)).text).toMatch(/^verdict unknown[^]*refused the credentials/);
+  });
+
+  test('is unknown if the connection is cut', async () => {
+    const listener = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+    await once(listener, 'listening');
+    const server = `https://127.0.0.1:${(listener.address() as AddressInfo).port}`;
+    const kubeconfig = await cluster.local.writeKubeconfig({ token: 'any' }, { server });
+    const { text } = await verifyAs(kubeconfig, 'a', '--deleted').finally(() => listener.close());
+    expect(text).toMatch(/^verdict unknown[^]*cannot reach the API server/);
+  });
+
+  test('a deletion that was only requested does not pass, and a reused name does', async () => {
+    await cluster.startWorker();
+    await cluster.readyTeam('b', {}, { finalizers: [HOLD] });
+    const before = await baseline('b');
+    expect((await verify('b', '--deleted')).text).toContain('fail teamspace: it exists, and no deletion was requested');
+    await cluster.edit(NAMESPACE, 'team-b', { metadata: { finalizers: [HOLD] } });
+    await cluster.remove(TEAMSPACE, 'b');
+    await cluster.reaches('b', 'Deleting');
+    expect((await verify('b', '--deleted')).text).toMatch(/fail teamspace: deletion was requested.*example.com\/hold/);
+    await cluster.edit(TEAMSPACE, 'b', { metadata: { finalizers: null } });
+    await cluster.sees(NAMESPACE, 'team-b', undefined, { metadata: { deletionTimestamp: expect.any(String) } });
+    expect((await verify('b', '--deleted')).text).toMatch(/pass teamspace[^]*fail namespace\/team-b: .*terminating/);
+
+    await cluster.admin.create(TEAMSPACE, team('b'));
+    expect((await verify('b', '--deleted', ...before)).text).toMatch(/pass teamspace[^]*fail namespace\/team-b/);
+    await cluster.edit(NAMESPACE, 'team-b', { metadata: { finalizers: null } });
+    await cluster.reaches('b');
+    expect((await verify('b', '--deleted', ...before, ...WAIT)).text).toMatch(/^verdict pass[^]*the new TeamSpace/);
+    expect((await verify('b', ...before)).text).toContain('fail uid');
+  });
+
+  test('an adopted namespace that was retained does not hold up a pass', async () => {
+    await cluster.startWorker();
+    await cluster.admin.create(
+      NAMESPACE,
+      core('Namespace', 'old', { annotations: { 'platform.labhub.io/adopt': 'c' } }),
+    );
+    await cluster.readyTeam('c', { namespace: 'old' });
+    const before = await baseline('c');
+    await cluster.remove(TEAMSPACE, 'c');
+    for (const flags of [before, []])
+      expect((await verify('c', '--deleted', ...flags, ...WAIT)).text).toMatch(/^verdict pass[^]*old: retained/);
+  });
+
+  test('bad usage is exit 2', async () => {
+    const bad = [['b', ...since], ['a', '--since', reader], ['a', '--since', `${reader}.none`], ['webapp/x'], ['a,b']];
+    const results = await Promise.all(bad.map((args) => cluster.cli(['verify', ...args])));
+    expect(results.map(({ code, stdout }) => [code, stdout])).toEqual(bad.map(() => [2, '']));
+  });
+});
+
+describe('a WebApp', () => {
+  const shop = ['webapp/shop', '-n', 'team-b'];
+  const address = { name: 'shop', namespace: 'team-b' };
+  let since: string[];
+  const pods = () => cluster.admin.list(POD, { namespace: 'team-b' });
+  /** Does a kubelet's part. */
+  const runPods = (replicas: number) =>
+    eventually(async () => {
+      const status = { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] };
+      for (const { metadata } of await pods())
+        await cluster.edit(POD, { ...metadata, subresource: 'status' }, { status });
+      expect(await cluster.admin.get(WEBAPP, 'shop', 'team-b')).toMatchObject({
+        status: { updatedReplicas: replicas, conditions: [{ status: 'True' }] },
+      });
+    });
+
+  test('passes once it has rolled out, and again under the same UID after a change', async () => {
+    await cluster.startWorker();
+    await cluster.admin.create(WEBAPP, webApp('shop', 'team-b', { config: { TEXT: 'one' } }, { finalizers: [HOLD] }));
+    await cluster.sees(DEPLOYMENT, 'shop', 'team-b', { status: { replicas: 1 } });
+    expect((await verify(...shop)).text).toMatch(/fail rollout[^]*fail pods: shop-\S+ is not Ready/);
+    await runPods(1);
+    since = await baseline(...shop);
+    await cluster.edit(WEBAPP, address, { spec: { replicas: 2, config: { TEXT: 'two' } } });
+    await runPods(2);
+    const { text } = await verify(...shop, ...since, ...WAIT);
+    expect(text).toMatch(/^verdict pass[^]*uid-chain: WebApp \S+ > Deployment \S+ > ReplicaSet \S+ > 2 pods/);
+  });
+
+  test('a pod that may not be asked is unknown', async () => {
+    const { text } = await verify(...shop, '--expect', 'two');
+    expect(text).toMatch(/^verdict unknown[^]*response\/shop-.*cannot get resource "pods\/proxy"/);
+  });
+
+  test('sees a changed Deployment, and a pod that is not its own, while Ready still says True', async () => {
+    const metadata = { name: 'stray', namespace: 'team-b', labels: { 'platform.labhub.io/webapp': 'shop' } };
+    await cluster.admin.create(POD, { ...plainPod('stray', 'team-b'), metadata });
+    await cluster.edit(DEPLOYMENT, address, { spec: { replicas: 3 } });
+    await cluster.sees(DEPLOYMENT, 'shop', 'team-b', { status: { replicas: 3 } });
+    const { text } = await verify(...shop);
+    expect(text).toContain('fail deployment/shop: spec.replicas is 3, not 2');
+    expect(text).toMatch(/fail uid-chain: .* does not own stray/);
+  });
+
+  test('is deleted only when the hold is lifted and all of it is gone', async () => {
+    await cluster.startWorker();
+    await cluster.remove(WEBAPP, 'shop', 'team-b');
+    await cluster.reaches('shop', 'Deleting', WEBAPP, 'team-b');
+    expect((await verify(...shop, '--deleted')).text).toMatch(/fail webapps: deletion was requested.*hold/);
+    await cluster.edit(WEBAPP, address, { metadata: { finalizers: null } });
+    await eventually(async () => expect(await pods()).toHaveLength(1));
+    expect((await verify(...shop, '--deleted')).text).toMatch(/pass webapps[^]*fail pods: stray: it still exists/);
+    await cluster.remove(POD, 'stray', 'team-b');
+    expect((await verify(...shop, '--deleted', ...WAIT)).verdict).toBe('pass');
+    expect((await verifyAs(stranger, ...shop, '--deleted')).verdict).toBe('unknown');
+
+    await cluster.admin.create(WEBAPP, webApp('shop', 'team-b'));
+    await eventually(async () => expect(await pods()).toHaveLength(1));
+    expect((await verify(...shop, '--deleted', ...since, ...WAIT)).text).toMatch(/^verdict pass[^]*now belongs to/);
+  });
+
+  test('is unknown while its kind is not served', async () => {
+    await cluster.edit(CRD, 'webapps.platform.labhub.io', [
+      { op: 'add', path: '/spec/versions/0/served', value: false },
+    ]);
+    await eventually(() => expect(cluster.admin.list(WEBAPP)).rejects.toThrow());
+    expect((await verify(...shop)).verdict).toBe('unknown');
+    expect((await verify(...shop, '--deleted')).verdict).toBe('unknown');
+  });
+});
