@@ -1,0 +1,214 @@
+import { describe, expect, test } from '@jest/globals';
+import { parse, parseAllDocuments } from 'yaml';
+import { installationObjects } from '../../charts/installation.js';
+import { PolicyName } from '../../src/api/names.js';
+import { TEAMSPACE } from '../../src/api/teamspace.js';
+import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
+import { CLUSTER_ROLE, CRD, LEASE, NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
+import { useCluster } from '../support/cluster.js';
+import { teamspace } from '../support/command.js';
+import { core, HOLD, team, teamClass, user } from '../support/objects.js';
+
+// The steps build on each other, and run in order.
+const cluster = useCluster({ install: false });
+const apply = (...items: object[]) => cluster.must(['apply', '-f', '-'], { apiVersion: 'v1', kind: 'List', items });
+const binding = (name: string, namespace: string, kind: string, role: string, ...subjects: object[]) => ({
+  apiVersion: 'rbac.authorization.k8s.io/v1',
+  kind: 'RoleBinding',
+  metadata: { name, namespace },
+  roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind, name: role },
+  subjects,
+});
+
+async function doctor(flags: string[] = [], kubeconfig = cluster.local.plane.kubeconfig) {
+  const { code, stdout } = await teamspace(['doctor', '-o', 'json', '--kubeconfig', kubeconfig, ...flags]);
+  const { findings } = JSON.parse(stdout);
+  const lines = findings.map(({ verdict, check, message, fix }) => `${verdict} ${check}: ${message} $ ${fix ?? ''}`);
+  return { code, findings, text: lines.join('\n') };
+}
+
+describe('doctor', () => {
+  test('on an empty cluster, says what to install', async () => {
+    const { code, text } = await doctor();
+    expect(code).toBe(1);
+    expect(text).toMatch(/fail crds: The CRD teamspaces\S+ is not installed. \$ kubectl apply -f dist\/1-crds/);
+    expect(text).toMatch(/fail leader: There is no live leader.*\$ teamspace run/);
+    expect((await cluster.cli(['verify', 'a', '--deleted'])).code).toBe(3);
+    expect((await cluster.cli(['list'])).code).toBe(3);
+  });
+
+  test("passes the CRDs alone, without WebApp, with a worker on an administrator's kubeconfig", async () => {
+    const props = { webapps: false, policies: cluster.local.hasPolicies };
+    await apply(...installationObjects(props).filter(({ kind }) => kind === CRD.kind));
+    cluster.workerKubeconfig = cluster.local.plane.kubeconfig;
+    await cluster.launch().logged(/^reconciling teamspaces/);
+    const { code, text } = await doctor();
+    expect(text).toMatch(/note crds: WebApp[^]*note permissions: .*has all[^]*note policies[^]*pass leader/);
+    expect(code).toBe(0);
+  });
+
+  test('passes a whole installation', async () => {
+    await cluster.install();
+    await cluster.local.plane.startControllerManager();
+    // The worker before was killed, and its Lease would take 15 s to run out.
+    await cluster.admin.delete(LEASE, { name: 'teamspace', namespace: 'teamspace-system' });
+    await cluster.launch().logged(/^reconciling teamspaces/);
+    await cluster.admin.create(TEAMSPACE_CLASS, teamClass('standard', {}));
+    await cluster.readyTeam('a', { cpu: '500m', memory: '1Gi', className: 'standard' }, { labels: { tier: 'gold' } });
+    await cluster.readyTeam('b', { pods: 6, members: [user('ann', 'edit')] });
+    await cluster.readyTeam('held', {}, { finalizers: [HOLD] });
+    const { code, stdout } = await cluster.cli(['doctor']);
+    expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining('pass: nothing is wrong.') });
+  });
+
+  test('is unknown about what it may not read, or in the wrong namespace', async () => {
+    await cluster.must(['create', 'serviceaccount', 'stranger', '-n', 'default']);
+    const token = await cluster.local.token('stranger', 'default');
+    const { code, text } = await doctor([], await cluster.local.writeKubeconfig({ token }));
+    expect({ code, text }).toEqual({ code: 3, text: expect.not.stringMatching(/^(pass|fail)/m) });
+    expect((await doctor(['--namespace', 'other'])).text).toContain('$ teamspace doctor --namespace teamspace-system');
+  });
+
+  test('finds each fault, with its fix', async () => {
+    const { rules } = await cluster.admin.get(CLUSTER_ROLE, 'teamspace');
+    rules.find(({ resources }) => resources[0] === 'resourcequotas').verbs = ['get', 'list', 'watch', 'create'];
+    await cluster.edit(CLUSTER_ROLE, 'teamspace', { rules });
+    const version = '/spec/versions/0';
+    await cluster.edit(CRD, 'webapps.platform.labhub.io', [{ op: 'remove', path: `${version}/subresources` }]);
+    await cluster.edit(CRD, 'teamspaceclasses.platform.labhub.io', [
+      { op: 'remove', path: `${version}/schema/openAPIV3Schema/properties/spec/properties/ceiling` },
+    ]);
+    // The dead leader's clock ran ahead.
+    const spec = { leaseDurationSeconds: 1, renewTime: '2999-01-01T00:00:00.000000Z' };
+    await cluster.edit(LEASE, { name: 'teamspace', namespace: 'teamspace-system' }, { spec });
+    await cluster.editTeam('b', { pods: 7 });
+    await cluster.remove(TEAMSPACE, 'held');
+    await apply(
+      core('Namespace', 'lost', { labels: { 'platform.labhub.io/teamspace': 'found' } }),
+      binding("eve's; key", 'team-b', 'ClusterRole', 'admin', { kind: 'User', name: 'eve' }),
+    );
+    const { hasPolicies } = cluster.local;
+    if (hasPolicies) await cluster.must(['delete', 'validatingadmissionpolicybinding', PolicyName.forbid]);
+
+    const { code, text } = await doctor();
+    expect(code).toBe(1);
+    for (const finding of [
+      /fail crds: The CRD webapps\S+ has no status subresource. \$ kubectl apply/,
+      /fail crds: .* lacks spec.ceiling. \$ kubectl apply/,
+      /fail permissions: The worker may not patch, delete resourcequotas. \$ .*apply/,
+      hasPolicies ? /fail policies: \w+Binding teamspace-forbid-deletion is missing. \$ .*apply/ : /note policies/,
+      /fail leader: .* did not renew .* \$ teamspace run/,
+      /fail generations: TeamSpace b is at generation 2, and the worker has applied 1. \$ teamspace run/,
+      /fail deletions: TeamSpace held .* waits for the worker/,
+      /fail deletions: .* finalizer example.com\/hold.* \$ kubectl patch teamspace\/held/,
+      /fail namespaces: Namespace lost .* \$ teamspace import lost/,
+      /note access: .* ClusterRole admin to User eve.* \$ kubectl delete 'rolebinding\/eve'\\''s; key' -n team-b/,
+    ])
+      expect(text).toMatch(finding);
+    expect(text).not.toContain('User ann');
+    await cluster.install();
+  });
+});
+
+describe('list', () => {
+  const names = async (...flags: string[]) =>
+    JSON.parse((await cluster.cli(['list', '-o', 'json', ...flags])).stdout).teams.map(({ name }) => name);
+
+  test('shows live use against quota, with totals, while the worker is down', async () => {
+    const resources = { requests: { cpu: '250m', memory: '64Mi' } };
+    const spec = { containers: [{ name: 'main', image: 'localhost/none', resources }] };
+    await cluster.sees(RESOURCE_QUOTA, 'team-quota', 'team-b', { status: { used: { pods: '0' } } });
+    await apply(core('Pod', 'one', { namespace: 'team-b' }, { spec }));
+    const { stdout } = await cluster.cli(['list']);
+    expect(stdout).toMatch(/^a +team-a +standard +True +Applied +0\/4 +0\/500m +0\/1Gi /m);
+    expect(stdout).toMatch(/^b +team-b +- +False +Pending +1\/6 +250m\/1 +- /m);
+    expect(stdout).toMatch(/^TOTAL +1\/3 +1\/14 +250m\/2500m +0\/1Gi$/m);
+    expect((await cluster.cli(['list', '-o', 'csv'])).stdout).toContain(
+      '\nb,team-b,,false,Pending,1,6,0.25,1,,,,Delete,',
+    );
+    expect(parse((await cluster.cli(['list', '-o', 'yaml'])).stdout).totals.hard.pods).toBe('14');
+  });
+
+  test('filters and sorts', async () => {
+    const flags = [['-l', 'tier=gold'], ['--class', 'standard'], ['--not-ready'], ['--sort-by', 'cpu']];
+    const listed = await Promise.all(flags.map((each) => names(...each)));
+    expect(listed).toEqual([['a'], ['a'], ['b', 'held'], ['b', 'a', 'held']]);
+    expect((await cluster.cli(['list', '-l', 'a b c'])).code).toBe(2);
+  });
+});
+
+describe('import', () => {
+  test('gives TeamSpaces that apply as they are, and are adopted after the printed consent', async () => {
+    const labels = { move: 'yes', 'cost-center': '0755', 'pod-security.kubernetes.io/enforce': 'baseline' };
+    const at = { namespace: 'legacy' };
+    await apply(
+      core('Namespace', 'legacy', { labels: { ...labels, 'pod-security.kubernetes.io/warn': 'restricted' } }),
+      core('Namespace', 'a', { labels: { move: 'yes' } }),
+      core('ResourceQuota', 'compute', at, { spec: { hard: { pods: '200', cpu: '8', 'limits.memory': '16Gi' } } }),
+      core('LimitRange', 'limits', at, { spec: { limits: [{ type: 'Container', max: { memory: '1Gi' } }] } }),
+      binding(
+        'devs',
+        'legacy',
+        'ClusterRole',
+        'edit',
+        { kind: 'Group', name: 'no' },
+        { kind: 'ServiceAccount', name: 'ci' },
+      ),
+      binding('root', 'legacy', 'ClusterRole', 'cluster-admin', { kind: 'User', name: 'eve' }),
+    );
+    const { code, stdout, stderr } = await cluster.cli(['import', '-l', 'move=yes']);
+    expect(code).toBe(0);
+    expect(parseAllDocuments(stdout).map((document) => document.toJS())).toEqual([
+      team('a-2', {
+        namespace: 'a',
+        deletionPolicy: 'Retain',
+        pods: 50,
+        cpu: '5',
+        namespaceMetadata: { labels: { move: 'yes' } },
+      }),
+      team('legacy', {
+        namespace: 'legacy',
+        deletionPolicy: 'Retain',
+        pods: 50,
+        cpu: '8',
+        quota: { 'limits.memory': '16Gi' },
+        containerDefaults: { limits: { memory: '1Gi' }, requests: { memory: '1Gi' } },
+        members: [
+          { kind: 'Group', name: 'no', role: 'edit' },
+          { kind: 'ServiceAccount', name: 'ci', namespace: 'legacy', role: 'edit' },
+        ],
+        podSecurity: 'baseline',
+        namespaceMetadata: { labels: { move: 'yes', 'cost-center': '0755' } },
+      }),
+    ]);
+    for (const said of [
+      'pods: 200',
+      'Container max',
+      'cluster-admin',
+      'kubernetes.io/warn',
+      'stay beside the new ones',
+    ])
+      expect(stderr).toContain(said);
+
+    await cluster.startWorker();
+    await cluster.must(['apply', '-f', '-'], stdout);
+    const commands = stderr.match(/(?<=^ {2}kubectl ).*/gm);
+    expect(commands.at(-1)).toBe('delete -n legacy resourcequota/compute rolebinding/devs');
+    for (const command of commands) await cluster.must(command.split(' '));
+    await cluster.reaches('a-2');
+    expect((await cluster.cli(['verify', 'legacy', '--timeout', '60s'])).code).toBe(0);
+  });
+
+  test('takes a namespace that lost its TeamSpace back, and says which ones it cannot import', async () => {
+    await cluster.startWorker();
+    const { code, stdout, stderr } = await cluster.cli(['import', 'lost', 'team-a', 'kube-system', 'none']);
+    expect(code).toBe(1);
+    expect(stderr).toMatch(
+      /none: it does not exist[^]*team-a: TeamSpace a already has it[^]*kube-system: default, kube/,
+    );
+    await cluster.must(['apply', '-f', '-'], stdout);
+    expect((await cluster.reaches('found')).status.namespaceUID).toBe(
+      (await cluster.admin.get(NAMESPACE, 'lost')).metadata.uid,
+    );
+  });
+});
