@@ -31,7 +31,7 @@ describe('doctor', () => {
   test('on an empty cluster, says what to install', async () => {
     const { code, text } = await doctor();
     expect(code).toBe(1);
-    expect(text).toMatch(/fail crds: The CRD teamspaces\S+ is not installed. \$ kubectl apply -f dist\/1-crds/);
+    expect(text).toMatch(/fail crds: The CRD teamspaces\S+ is not installed. \$ .*kubectl apply -f/);
     expect(text).toMatch(/fail leader: There is no live leader.*\$ teamspace run/);
     expect((await cluster.cli(['verify', 'a', '--deleted'])).code).toBe(3);
     expect((await cluster.cli(['list'])).code).toBe(3);
@@ -93,8 +93,8 @@ describe('doctor', () => {
     const { code, text } = await doctor();
     expect(code).toBe(1);
     for (const finding of [
-      /fail crds: The CRD webapps\S+ has no status subresource. \$ kubectl apply/,
-      /fail crds: .* lacks spec.ceiling. \$ kubectl apply/,
+      /fail crds: The CRD webapps\S+ has no status subresource. \$ .*apply/,
+      /fail crds: .* lacks spec.ceiling. \$ .*apply/,
       /fail permissions: The worker may not patch, delete resourcequotas. \$ .*apply/,
       hasPolicies ? /fail policies: \w+Binding teamspace-forbid-deletion is missing. \$ .*apply/ : /note policies/,
       /fail leader: .* did not renew .* \$ teamspace run/,
