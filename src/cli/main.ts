@@ -6,15 +6,32 @@ import { ApiError, explain, TransportError } from '../kube/errors.js';
 import { codeOf, Exit, type ExitCode, Failure } from '../support/errors.js';
 import { addArchive } from './commands/archive.js';
 import { addDev } from './commands/dev.js';
+import { addDoctor } from './commands/doctor.js';
+import { addImport } from './commands/import.js';
+import { addList } from './commands/list.js';
 import { addManifests } from './commands/manifests.js';
 import { addPlan } from './commands/plan.js';
 import { addReconcile } from './commands/reconcile.js';
 import { addRender } from './commands/render.js';
 import { addRun } from './commands/run.js';
 import { addUninstall } from './commands/uninstall.js';
+import { addVerify } from './commands/verify.js';
 import { note } from './output.js';
 
-const COMMANDS = [addRun, addReconcile, addDev, addManifests, addRender, addPlan, addArchive, addUninstall];
+const COMMANDS = [
+  addRun,
+  addReconcile,
+  addDev,
+  addManifests,
+  addList,
+  addRender,
+  addPlan,
+  addVerify,
+  addDoctor,
+  addImport,
+  addArchive,
+  addUninstall,
+];
 
 function exitCodeFor(error: unknown): ExitCode {
   if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.good : Exit.usage;
