@@ -1,33 +1,45 @@
 /** Builds the command as one file that needs only Node, and the library that cdk8s apps import. */
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 
-/** `KubeConfig` imports every generated model and client for one method, `makeApiClient`, that is never called here. */
-const withoutGeneratedClients: Plugin = {
-  name: 'without-generated-clients',
+const COMMAND = 'build/teamspace.cjs';
+
+/** `KubeConfig` imports every generated client, and node-fetch, for two methods that are never called here. */
+const withoutUnusedClients: Plugin = {
+  name: 'without-unused-clients',
   setup(bundler) {
-    bundler.onLoad({ filter: /client-node[\\/]dist[\\/]gen[\\/]index\.js$/ }, () => ({
-      contents: 'export let createConfiguration, ServerConfiguration;',
+    bundler.onResolve({ filter: /^(\.\/gen\/index\.js|node-fetch)$/ }, ({ path, importer }) =>
+      /client-node[\\/]dist[\\/]config\.js$/.test(importer) ? { path, namespace: 'unused' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
+      contents: 'export let createConfiguration, ServerConfiguration, Headers;',
     }));
   },
 };
 
 const common: BuildOptions = { bundle: true, platform: 'node', target: 'node20', format: 'cjs', logLevel: 'warning' };
 
-await Promise.all([
-  build({
-    ...common,
-    entryPoints: ['src/cli/main.ts'],
-    outfile: 'build/teamspace.cjs',
-    banner: { js: '#!/usr/bin/env node' },
-    plugins: [withoutGeneratedClients],
-    // Node holds the source text in memory. Names stay, so that a stack trace can be read.
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 500,
-  }),
-  build({ ...common, entryPoints: ['charts/index.ts'], outfile: 'build/index.cjs', packages: 'external' }),
-]);
-// The library is CommonJS, which both kinds of module can import, and its declarations have to say so.
+const { outputFiles } = await build({
+  ...common,
+  entryPoints: ['src/cli/main.ts'],
+  banner: { js: '#!/usr/bin/env node' },
+  plugins: [withoutUnusedClients],
+  // Node holds the source text in memory. Names stay, so that a stack trace can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 500,
+  write: false,
+});
+// esbuild leaves regular expressions unescaped, and one such character doubles the size of the text in memory.
+const ascii = (outputFiles[0]?.text ?? '').replace(
+  /[\u0080-\uffff]/g,
+  (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+);
 mkdirSync('build/types', { recursive: true });
+// Renamed into place, so that a command which starts meanwhile never reads half a file.
+writeFileSync(`${COMMAND}.new`, ascii, { mode: 0o755 });
+renameSync(`${COMMAND}.new`, COMMAND);
+
+await build({ ...common, entryPoints: ['charts/index.ts'], outfile: 'build/index.cjs', packages: 'external' });
+// The library is CommonJS, which both kinds of module can import, and its declarations have to say so.
 writeFileSync('build/types/package.json', '{ "type": "commonjs" }\n');

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type ListenAddress, serveProbes } from '../../runtime/probes.js';
+import { keepHeapSmall } from '../../worker/heap.js';
 import { Worker } from '../../worker/worker.js';
 import { archiveFrom, type ArchiveFlags, archiveOption, type ClusterFlags, duration, examples } from '../flags.js';
 import { usingCluster, withClusterFlags, workerNamespaceOption } from '../flags.js';
@@ -34,6 +35,7 @@ export function addRun(program: Command): void {
 }
 
 function run(flags: Flags): Promise<void> {
+  keepHeapSmall();
   return usingCluster(flags, async (client) => {
     const { namespace, watch, leaderElect, listen } = flags;
     const log = createLogger(flags);
