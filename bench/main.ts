@@ -1,0 +1,57 @@
+/** `npm run bench`. docs/performance.md gives the method. */
+import { cpus } from 'node:os';
+import { Argument, Command } from 'commander';
+import { json, print, table } from '../src/cli/output.js';
+import { backlog, scale } from './measures/backlog.js';
+import { churn, unrelated } from './measures/memory.js';
+import { recovery } from './measures/recovery.js';
+import { repair } from './measures/repair.js';
+import { kubectlLoop, writes } from './measures/writes.js';
+import { progress } from './rig.js';
+import { type Figure, median, ratios, spread } from './stats.js';
+
+const MEASURES: Record<string, (rounds: number) => Promise<Figure[]>> = {
+  backlog,
+  repair,
+  writes,
+  kubectl: kubectlLoop,
+  scale,
+  recovery,
+  unrelated,
+  churn,
+};
+
+const command = new Command('npm run bench --')
+  .addArgument(
+    new Argument('[measures...]', 'what to measure (default: all, in about 35 minutes)').choices(Object.keys(MEASURES)),
+  )
+  .option('--rounds <number>', 'how often to repeat each', Number, 3)
+  .parse();
+const { rounds } = command.opts<{ rounds: number }>();
+if (!Number.isInteger(rounds) || rounds < 1)
+  command.error('error: --rounds must be a whole number, 1 or more', { exitCode: 2 });
+
+const figures: Figure[] = [];
+for (const [name, measure] of Object.entries(MEASURES)) {
+  if (command.args.length > 0 && !command.args.includes(name)) continue;
+  progress(`measuring ${name}`);
+  figures.push(...(await measure(rounds)));
+}
+
+function row(figure: Figure): string[] {
+  const { measure, unit, values, references, aim } = figure;
+  const ratio = ratios(figure);
+  const verdict =
+    aim === undefined ? '' : `${aim}${ratio ? ' ×' : ''}, ${median(ratio ?? values) <= aim ? 'met' : 'MISSED'}`;
+  return [
+    measure,
+    `${spread(values)} ${unit}`,
+    references ? `${spread(references)} ${unit}` : '',
+    ratio ? spread(ratio) : '',
+    verdict,
+  ];
+}
+
+print(table([['MEASURE', 'WORKER', 'REFERENCE', 'RATIO', 'AIM'], ...figures.map(row)]));
+const machine = { cores: cpus().length, cpu: cpus()[0]?.model, node: process.version };
+print(`\n${json({ machine, figures: figures.map((figure) => ({ ...figure, ratios: ratios(figure) })) })}`);

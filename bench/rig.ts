@@ -1,0 +1,153 @@
+/** A control plane, the built worker as its own process under the shipped RBAC, and watches to time them by. */
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { isReady } from '../src/api/conditions.js';
+import { TEAMSPACE, type TeamSpace } from '../src/api/teamspace.js';
+import { LocalCluster } from '../src/dev/local-cluster.js';
+import type { Selector } from '../src/kube/client.js';
+import { type Kind, pathOf } from '../src/kube/kinds.js';
+import type { KubeObject, Stored } from '../src/kube/objects.js';
+import { Reflector } from '../src/runtime/reflector.js';
+import { type Change, Store } from '../src/runtime/store.js';
+import { Bell, childAbort, mapConcurrently } from '../src/support/async.js';
+import { SILENT } from '../src/support/log.js';
+
+const PATIENCE_MS = 1_800_000;
+/** The controller manager's own defaults, which the local control plane raises in order to start sooner. */
+const USUAL_RATE = ['--kube-api-qps=20', '--kube-api-burst=30'];
+
+export const teamName = (index: number): string => `t${String(index).padStart(5, '0')}`;
+export const progress = (line: string): void =>
+  void process.stderr.write(`${new Date().toISOString().slice(11, 19)} ${line}\n`);
+
+export class WorkerProcess {
+  private readonly child: ChildProcess;
+  private readonly closed: Promise<unknown>;
+  private recent = '';
+
+  constructor(kubeconfig: string, flags: string[], onLog: () => void) {
+    const args = ['build/teamspace.cjs', 'run', '--kubeconfig', kubeconfig, '--listen', '127.0.0.1:0', ...flags];
+    this.child = spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+    this.closed = once(this.child, 'close');
+    this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      this.recent = this.recent.slice(-20_000) + text;
+      onLog();
+    });
+  }
+
+  said(text: string): boolean {
+    return this.recent.includes(text);
+  }
+
+  /** In MiB. Only Linux keeps the peak; elsewhere it is the present size. */
+  memory(which: 'peak' | 'now'): number {
+    const status = `/proc/${this.child.pid}/status`;
+    if (!existsSync(status)) return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(this.child.pid)])) / 1024;
+    return (
+      Number(new RegExp(`${which === 'peak' ? 'VmHWM' : 'VmRSS'}:\\s*(\\d+)`).exec(readFileSync(status, 'utf8'))?.[1]) /
+      1024
+    );
+  }
+
+  async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
+    this.child.kill(signal);
+    await this.closed;
+  }
+}
+
+export class Rig {
+  /** The teams that are Ready at their present generation. */
+  readonly ready = new Map<string, TeamSpace>();
+  private readonly bell = new Bell();
+  private readonly over = childAbort();
+  private readonly workers: WorkerProcess[] = [];
+
+  private constructor(
+    readonly cluster: LocalCluster,
+    private readonly workerKubeconfig: string,
+  ) {}
+
+  /** Every measurement gets a new control plane, so that none inherits another's objects. */
+  static async use<T>(
+    options: { auditLog?: boolean; fastControllers?: boolean },
+    work: (rig: Rig) => Promise<T>,
+  ): Promise<T> {
+    const cluster = await LocalCluster.start({
+      auditLog: options.auditLog,
+      controllerManagerFlags: options.fastControllers ? [] : USUAL_RATE,
+    });
+    let rig: Rig | undefined;
+    try {
+      await cluster.install();
+      await cluster.plane.startControllerManager();
+      rig = new Rig(cluster, await cluster.workerKubeconfig());
+      const { ready } = rig;
+      await rig.watch(TEAMSPACE, {}, ({ object, after }) =>
+        after && isReady(after) ? ready.set(object.metadata.name, after) : ready.delete(object.metadata.name),
+      );
+      return await work(rig);
+    } finally {
+      rig?.over.abort();
+      await Promise.all(rig?.workers.map((worker) => worker.stop('SIGKILL')) ?? []);
+      await cluster.stop();
+    }
+  }
+
+  startWorker(flags: string[] = [], kubeconfig = this.workerKubeconfig): WorkerProcess {
+    const worker = new WorkerProcess(kubeconfig, flags, () => this.bell.ring());
+    this.workers.push(worker);
+    return worker;
+  }
+
+  async watch<T extends KubeObject>(
+    kind: Kind<T>,
+    selector: Selector,
+    onChange?: (change: Change<T>) => unknown,
+  ): Promise<Store<T>> {
+    const store = new Store<T>({
+      kind,
+      selector,
+      keep: (object) => ({ ...object, metadata: { ...object.metadata, managedFields: undefined } }),
+    });
+    store.onChange = (change) => {
+      onChange?.(change);
+      this.bell.ring();
+    };
+    const reflector = new Reflector(store, { watch: true, log: SILENT, onStateChange: () => this.bell.ring() });
+    void reflector.run(this.cluster.admin, this.over.signal);
+    await this.until(() => reflector.state === 'watching');
+    return store;
+  }
+
+  /** It is checked whenever a watch or a worker's log has news. */
+  async until(condition: () => boolean): Promise<void> {
+    await this.bell.until(condition, this.over.signal, PATIENCE_MS);
+    if (!condition()) throw new Error(`gave up waiting for ${String(condition)}`);
+  }
+
+  createTeam(name: string, spec: object = {}): Promise<Stored<TeamSpace>> {
+    const { apiVersion, kind } = TEAMSPACE;
+    return this.cluster.admin.create(TEAMSPACE, { apiVersion, kind, metadata: { name }, spec: { pods: 10, ...spec } });
+  }
+
+  createTeams(count: number): Promise<Stored<TeamSpace>[]> {
+    return mapConcurrently(Array.from({ length: count }), 16, (_, index) => this.createTeam(teamName(index)));
+  }
+
+  edit<T extends KubeObject>(kind: Kind<T>, name: string, body: object): Promise<Stored<T>> {
+    return this.cluster.admin.json({
+      method: 'PATCH',
+      path: pathOf(kind, { name }),
+      body,
+      contentType: 'application/merge-patch+json',
+    });
+  }
+
+  /** Changes a team, and gives a function that waits until the change is applied. */
+  async change(name: string): Promise<() => Promise<void>> {
+    const pods = ((this.ready.get(name)?.spec?.pods ?? 0) % 50) + 1;
+    const { generation } = (await this.edit(TEAMSPACE, name, { spec: { pods } })).metadata;
+    return () => this.until(() => this.ready.get(name)?.metadata.generation === generation);
+  }
+}
