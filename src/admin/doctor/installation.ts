@@ -13,7 +13,7 @@ import type { CustomResourceDefinition, Deployment } from '../../kube/builtin.js
 import type { KubeClient } from '../../kube/client.js';
 import { isDeleting } from '../../kube/objects.js';
 import { attempt, ifPresent, type Read } from '../../kube/read.js';
-import { shellWord } from '../shell.js';
+import { shellWord } from '../../support/shell.js';
 import { type Finding, unchecked } from './finding.js';
 
 const FIRST_MINOR_WITH_POLICIES = 30;

@@ -9,7 +9,7 @@ import { TEAM_BINDING } from '../../teamspace/children.js';
 import { allMembers, subjectId, subjectsWithRole } from '../../teamspace/members.js';
 import { terminationBlockers } from '../../teamspace/namespace.js';
 import { targetNamespace } from '../../teamspace/ownership.js';
-import { shellWord } from '../shell.js';
+import { shellWord } from '../../support/shell.js';
 import type { Finding } from './finding.js';
 
 /** A TeamSpace or a WebApp. */

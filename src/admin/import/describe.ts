@@ -10,7 +10,7 @@ import { keyOf, type KubeObject } from '../../kube/objects.js';
 import { TEAM_CHILDREN } from '../../teamspace/children.js';
 import { subjectId } from '../../teamspace/members.js';
 import { consentCommand, judgeClaim, targetNamespace } from '../../teamspace/ownership.js';
-import { shellWord } from '../shell.js';
+import { shellWord } from '../../support/shell.js';
 import { Draft, type Holdings } from './draft.js';
 import { carryLimits, carryQuotas } from './resources.js';
 

@@ -3,14 +3,15 @@ import type { Command } from 'commander';
 import { SYSTEM_NAMESPACE } from '../../api/names.js';
 import { TEAMSPACE } from '../../api/teamspace.js';
 import type { LocalCluster } from '../../dev/local-cluster.js';
+import { childAbort } from '../../support/async.js';
 import { Failure } from '../../support/errors.js';
+import { shellWord } from '../../support/shell.js';
 import { ConfigMapArchive } from '../../teamspace/archive/config-maps.js';
 import { Worker } from '../../worker/worker.js';
 import { usingCluster } from '../flags.js';
 import { createLogger, type LogFlags, logLevelOption } from '../logger.js';
 import { note, print } from '../output.js';
 import { stopSignal } from '../signals.js';
-import { childAbort } from '../../support/async.js';
 
 const EXAMPLE = {
   apiVersion: TEAMSPACE.apiVersion,
@@ -71,8 +72,4 @@ kubectl describe teamspace demo
 
 Ctrl-C stops it and throws everything away.
 `;
-}
-
-function shellWord(text: string): string {
-  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

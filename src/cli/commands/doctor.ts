@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Diagnosis } from '../../admin/doctor/doctor.js';
 import { type ClusterFlags, examples, usingCluster, withClusterFlags, workerNamespaceOption } from '../flags.js';
 import { json, note, print } from '../output.js';
-import { EXIT_CODES, paintVerdict, verdictTable } from './verdicts.js';
+import { EXIT_CODES, paintVerdict, verdictTable } from '../formats/verdicts.js';
 
 interface Flags extends ClusterFlags {
   namespace: string;

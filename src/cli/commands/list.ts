@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { listTeams, SORT_KEYS, type SortKey } from '../../admin/list.js';
 import { type ClusterFlags, examples, usingCluster, withClusterFlags } from '../flags.js';
 import { json, note, print, yaml } from '../output.js';
-import { listCsv, listTable } from './list-formats.js';
+import { listCsv, listTable } from '../formats/list.js';
 
 interface Flags extends ClusterFlags {
   selector?: string;

@@ -2,7 +2,8 @@ import { type Command, Option } from 'commander';
 import { Exit } from '../../support/errors.js';
 import { type ClusterFlags, examples, usingCluster, withClusterFlags, workerNamespaceOption } from '../flags.js';
 import { json, note, print } from '../output.js';
-import { type InputFlags, usingInput, withInputFlags } from './input-flags.js';
+import { wantsColour } from '../formats/colour.js';
+import { type InputFlags, usingInput, withInputFlags } from '../input-flags.js';
 
 const EXIT_CODES = { unchanged: Exit.good, changed: Exit.wrong, unknown: Exit.unknown };
 
@@ -31,13 +32,13 @@ export function addPlan(program: Command): void {
     .action((flags: Flags) =>
       usingInput(flags, (loaded, progress) =>
         usingCluster(flags, async (client) => {
-          const [{ planInput }, { planText, wantsColour }] = await Promise.all([
+          const [{ planInput }, { planText }] = await Promise.all([
             import('../../admin/plan/plan.js'),
-            import('./plan-text.js'),
+            import('../formats/plan.js'),
           ]);
           const report = await planInput(loaded, { client, workerNamespace: flags.namespace, progress });
           process.exitCode = EXIT_CODES[report.verdict];
-          print(flags.output === 'json' ? json(report) : planText(report, wantsColour(process.stdout, process.env)));
+          print(flags.output === 'json' ? json(report) : planText(report, wantsColour()));
           const failed = report.items.find(({ unknown }) => unknown);
           if (failed) note(`error: the plan is not complete. ${failed.unknown}`);
         }),

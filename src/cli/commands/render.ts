@@ -4,7 +4,7 @@ import { type InstallProps, resolveOptions } from '../../../charts/options.js';
 import { Exit } from '../../support/errors.js';
 import { examples } from '../flags.js';
 import { json, note, print, yaml } from '../output.js';
-import { type InputFlags, usingInput, withInputFlags } from './input-flags.js';
+import { type InputFlags, usingInput, withInputFlags } from '../input-flags.js';
 
 /** The flags of `manifests` that decide what the CRDs accept. */
 const SCHEMA_FLAGS = ['--namespace', '--max-pods', '--roles'];

@@ -26,7 +26,7 @@ export function addUninstall(program: Command): void {
     .addHelpText('after', examples('teamspace uninstall --dry-run', 'teamspace uninstall --yes'))
     .action((flags: Flags) =>
       usingCluster(flags, async (client) => {
-        const { planUninstall } = await import('../../admin/uninstall.js');
+        const { planUninstall } = await import('../../admin/uninstall/uninstall.js');
         const { steps, kept } = await planUninstall(client, archiveFrom(flags));
         if (steps.length === 0) return print('TeamSpace is not installed. There is nothing to do.');
         print(`On ${client.transport.credentials.server.origin}, this will:`);

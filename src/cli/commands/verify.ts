@@ -8,7 +8,7 @@ import { keyOf } from '../../kube/objects.js';
 import { Exit, Failure, messageOf } from '../../support/errors.js';
 import { type ClusterFlags, duration, examples, namespaceName, usingCluster, withClusterFlags } from '../flags.js';
 import { json, note, print } from '../output.js';
-import { EXIT_CODES, paintVerdict, verdictTable } from './verdicts.js';
+import { EXIT_CODES, paintVerdict, verdictTable } from '../formats/verdicts.js';
 
 interface Flags extends ClusterFlags {
   namespace?: string;

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { DEFAULT_OPTIONS } from '../../../charts/options.js';
 import { reapply } from '../../../src/admin/doctor/installation.js';
 import { stuckNamespace, withoutTeam } from '../../../src/admin/doctor/objects.js';
-import { shellWord } from '../../../src/admin/shell.js';
+import { shellWord } from '../../../src/support/shell.js';
 import { Label } from '../../../src/api/names.js';
 import { core, HOLD, team } from '../../support/objects.js';
 

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { arrange, rowOf } from '../../../src/admin/list.js';
-import { csvCell, listCsv } from '../../../src/cli/commands/list-formats.js';
+import { csvCell, listCsv } from '../../../src/cli/formats/list.js';
 import { team } from '../../support/objects.js';
 
 const row = (name: string, hard: object, used: object) => rowOf({ ...team(name), status: { hard, used } }, undefined);

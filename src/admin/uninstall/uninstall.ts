@@ -2,15 +2,15 @@
  * Removes the product and keeps all data. It needs no worker, and every step can be repeated. Once the CRDs are
  * terminating, the worker's own rule applies: detach, store the record, remove the finalizer.
  */
-import { ALL_DEFINITIONS } from '../../charts/crds.js';
-import { crdName } from '../api/definition.js';
-import { DEFAULT_SCHEMA_OPTIONS } from '../api/installation.js';
-import { Annotation, Label, SYSTEM_NAMESPACE, WORKER_NAME } from '../api/names.js';
-import { TEAMSPACE } from '../api/teamspace.js';
-import { WEBAPP } from '../api/webapp.js';
-import { hasFinalizer, otherFinalizers, type Plan, setFinalizer } from '../engine/actions.js';
-import { describeFailure, Execution } from '../engine/execute.js';
-import { reconcile, type Reconciler } from '../engine/reconcile.js';
+import { ALL_DEFINITIONS } from '../../../charts/crds.js';
+import { crdName } from '../../api/definition.js';
+import { DEFAULT_SCHEMA_OPTIONS } from '../../api/installation.js';
+import { Annotation, Label, SYSTEM_NAMESPACE, WORKER_NAME } from '../../api/names.js';
+import { TEAMSPACE } from '../../api/teamspace.js';
+import { WEBAPP } from '../../api/webapp.js';
+import { hasFinalizer, otherFinalizers, type Plan, setFinalizer } from '../../engine/actions.js';
+import { describeFailure, Execution } from '../../engine/execute.js';
+import { reconcile, type Reconciler } from '../../engine/reconcile.js';
 import {
   CLUSTER_ROLE,
   CLUSTER_ROLE_BINDING,
@@ -19,17 +19,17 @@ import {
   DISRUPTION_BUDGET,
   LEASE,
   NAMESPACE,
-} from '../kube/builtin.js';
-import { POLICY, POLICY_BINDING, ROLE, ROLE_BINDING, SERVICE_ACCOUNT } from '../kube/builtin.js';
-import type { KubeClient, Selector } from '../kube/client.js';
-import { ApiError } from '../kube/errors.js';
-import { type Kind, pathOf } from '../kube/kinds.js';
-import { describeObject, isDeleting, keyOf, type Stored } from '../kube/objects.js';
-import { mapConcurrently, pause } from '../support/async.js';
-import { Failure } from '../support/errors.js';
-import type { Archive } from '../teamspace/archive/archive.js';
-import { teamReconciler } from '../teamspace/reconciler.js';
-import { webAppReconciler } from '../webapp/reconciler.js';
+} from '../../kube/builtin.js';
+import { POLICY, POLICY_BINDING, ROLE, ROLE_BINDING, SERVICE_ACCOUNT } from '../../kube/builtin.js';
+import type { KubeClient, Selector } from '../../kube/client.js';
+import { ApiError } from '../../kube/errors.js';
+import { type Kind, pathOf } from '../../kube/kinds.js';
+import { describeObject, isDeleting, keyOf, type Stored } from '../../kube/objects.js';
+import { mapConcurrently, pause } from '../../support/async.js';
+import { Failure } from '../../support/errors.js';
+import type { Archive } from '../../teamspace/archive/archive.js';
+import { teamReconciler } from '../../teamspace/reconciler.js';
+import { webAppReconciler } from '../../webapp/reconciler.js';
 
 const CONCURRENCY = 16;
 const POLL_MS = 200;

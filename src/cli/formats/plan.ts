@@ -4,11 +4,11 @@ import type { AccessChange, ObjectChange, Outlook, Report } from '../../admin/pl
 import { keyOf } from '../../kube/objects.js';
 import { isRecord } from '../../support/json.js';
 import { printable, yaml } from '../output.js';
+import { paint, type Style } from './colour.js';
 
 const CONTEXT_LINES = 3;
 /** Finding the shortest diff takes time in the square of this. Past it, the whole object is shown as replaced. */
 const MOST_EDITS = 2000;
-const STYLES = { plain: 0, bold: 1, faint: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 const ACTIONS = {
   create: ['+', 'green'],
   change: ['~', 'yellow'],
@@ -17,11 +17,7 @@ const ACTIONS = {
 } as const;
 const FIRST_KEYS = ['name', 'namespace', 'metadata'];
 
-type Line = [style: keyof typeof STYLES, text: string];
-
-export function wantsColour({ isTTY }: { isTTY?: boolean }, env: NodeJS.ProcessEnv): boolean {
-  return isTTY === true && !env.NO_COLOR && env.TERM !== 'dumb';
-}
+type Line = [style: Style, text: string];
 
 export function planText(report: Report, colour: boolean): string {
   const lines = [...report.items.flatMap(section), ...conclusion(report)];
@@ -29,7 +25,7 @@ export function planText(report: Report, colour: boolean): string {
     .map(([style, text]) => {
       // A name with a line break in it must not be able to forge a line of the plan.
       const safe = printable(text).replaceAll('\n', '\\n');
-      return colour && style !== 'plain' ? `\x1b[${STYLES[style]}m${safe}\x1b[0m` : safe;
+      return colour ? paint(style, safe) : safe;
     })
     .join('\n');
 }

@@ -1,7 +1,7 @@
 /** What the commands that take `-f` share. */
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Loaded, Progress } from '../../input/input.js';
-import { note } from '../output.js';
+import type { Loaded, Progress } from '../input/input.js';
+import { note } from './output.js';
 
 const PROGRESS_EVERY_MS = 2000;
 
@@ -25,7 +25,7 @@ export async function usingInput(
   { filename, recursive }: InputFlags,
   work: (loaded: Loaded, progress: Progress) => Promise<void>,
 ): Promise<void> {
-  const [{ readFiles }, { load }] = await Promise.all([import('../../input/files.js'), import('../../input/input.js')]);
+  const [{ readFiles }, { load }] = await Promise.all([import('../input/files.js'), import('../input/input.js')]);
   const files = await readFiles(filename, recursive);
   let [latest, saidAt] = ['', performance.now()];
   const progress: Progress = (step) => {

@@ -1,6 +1,7 @@
 /** How `verify` and `doctor` show a verdict. */
 import { Exit, type ExitCode } from '../../support/errors.js';
 import { table } from '../output.js';
+import { paint, type Style, wantsColour } from './colour.js';
 
 export const EXIT_CODES: Record<'pass' | 'fail' | 'unknown', ExitCode> = {
   pass: Exit.good,
@@ -8,12 +9,11 @@ export const EXIT_CODES: Record<'pass' | 'fail' | 'unknown', ExitCode> = {
   unknown: Exit.unknown,
 };
 
-const COLOURS: Record<string, number> = { pass: 32, fail: 31, unknown: 33, note: 36 };
+const COLOURS: Record<string, Style> = { pass: 'green', fail: 'red', unknown: 'yellow', note: 'cyan' };
 
 /** Colours the verdict that a line starts with, on a terminal. */
 export function paintVerdict(line: string): string {
-  if (!process.stdout.isTTY || process.env.NO_COLOR || process.env.TERM === 'dumb') return line;
-  return line.replace(/^(pass|fail|unknown|note)\b/, (word) => `\x1b[${COLOURS[word]}m${word}\x1b[0m`);
+  return wantsColour() ? line.replace(/^\w+/, (word) => paint(COLOURS[word] ?? 'plain', word)) : line;
 }
 
 /** A table whose first column is the verdict. Colour comes after aligning, since it takes no room. */
