@@ -78,6 +78,11 @@ test('uninstall shows its plan and asks, stops at a finalizer that is not ours, 
   expect(await cluster.cli(['uninstall'])).toMatchObject({ code: 2, stderr: expect.stringContaining('--yes') });
   expect((await cluster.admin.get(WEBAPP, 'shop', 'team-kept')).metadata.deletionTimestamp).toBeUndefined();
 
+  await cluster.edit(
+    DEPLOYMENT,
+    { name: 'shop', namespace: 'team-kept' },
+    { metadata: { labels: { 'app.kubernetes.io/part-of': 'teamspace' } } },
+  );
   // Our own finalizer was stripped, so only uninstall's care keeps the namespace.
   await cluster.edit(TEAMSPACE, 'kept', { metadata: { finalizers: [HOLD] } });
   expect(await cluster.cli(['uninstall'], { input: 'y\n' })).toMatchObject({
