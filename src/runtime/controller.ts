@@ -14,8 +14,8 @@ const RETRY_SPACING_MS = 40;
 export interface Result {
   failure?: keyof typeof LONGEST_RETRY_MS;
   recheckInMs?: number;
-  /** Called if this reconcile repaired something, and that has happened too often. */
-  onFight?: () => void;
+  /** Set if it repaired something. `onFight` is called when that has happened too often. */
+  repair?: { what: string; onFight: () => void };
   /** The resource versions that this reconcile wrote. */
   written: ReadonlySet<string>;
 }
@@ -71,8 +71,8 @@ export class Controller {
     for (const { wake, version } of held) if (!result.written.has(version)) this.wake(wake);
   }
 
-  private schedule(key: string, { failure, recheckInMs, onFight }: Result): void {
-    if (onFight && this.damper.record(key)) onFight();
+  private schedule(key: string, { failure, recheckInMs, repair }: Result): void {
+    if (repair && this.damper.record(key, repair.what)) repair.onFight();
     if (recheckInMs !== undefined) this.queue.addAfter(key, recheckInMs, 'bulk');
     if (!failure) return void this.failures.delete(key);
     const failures = (this.failures.get(key) ?? 0) + 1;

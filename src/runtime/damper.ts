@@ -1,6 +1,8 @@
 /** Slows the repairs of one key while something keeps undoing them, so that a fight cannot load the API server. */
 
 const FREE_REPAIRS = 10;
+/** A rival undoes the same thing each time. Repairs of different things are more likely a person at work. */
+const WEIGHT_OF_ANOTHER_REPAIR = 0.25;
 /** One repair is forgotten in this time, so repairs that are further apart are never slowed. */
 const FORGET_EVERY_MS = 4000;
 const FIRST_DELAY_MS = 250;
@@ -8,15 +10,16 @@ const LONGEST_DELAY_MS = 8000;
 const MOST_REMEMBERED = FREE_REPAIRS + 6;
 
 export class Damper {
-  private readonly repairs = new Map<string, { count: number; at: number; announced: boolean }>();
+  private readonly repairs = new Map<string, { count: number; at: number; what: string; announced: boolean }>();
 
   /** Gives true when this repair starts a fight. */
-  record(key: string): boolean {
-    const count = Math.min(this.recent(key) + 1, MOST_REMEMBERED);
+  record(key: string, what: string): boolean {
+    const weight = (this.repairs.get(key)?.what ?? what) === what ? 1 : WEIGHT_OF_ANOTHER_REPAIR;
+    const count = Math.min(this.recent(key) + weight, MOST_REMEMBERED);
     const announced = this.repairs.get(key)?.announced ?? false;
     const fighting = count > FREE_REPAIRS;
     this.repairs.delete(key);
-    this.repairs.set(key, { count, at: performance.now(), announced: announced || fighting });
+    this.repairs.set(key, { count, at: performance.now(), what, announced: announced || fighting });
     // The map is in order of time, so this forgets whatever has cooled down.
     for (const [oldest] of this.repairs) if (this.recent(oldest) > 0) break;
     return fighting && !announced;

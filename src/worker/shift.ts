@@ -77,8 +77,9 @@ export class Shift {
       report(kind, key, outcome, log, events);
       onReconciled?.(kind, outcome, (performance.now() - started) / 1000);
       const { verdict, recheckInMs, done } = outcome;
-      const onFight = done.some(({ rivals }) => rivals) ? () => this.announceFight(outcome) : undefined;
-      return { written, recheckInMs, onFight, failure: verdict?.error ? failureOf(verdict.error) : undefined };
+      const what = done.flatMap(({ rivals, notice }) => (rivals && notice ? notice.message : [])).join();
+      const repair = what ? { what, onFight: () => this.announceFight(outcome) } : undefined;
+      return { written, recheckInMs, repair, failure: verdict?.error ? failureOf(verdict.error) : undefined };
     } catch (error) {
       log.error(
         { kind, name: key, err: error },

@@ -120,10 +120,15 @@ describe('the controller', () => {
 
 test('the damper slows one key in a fight, announces that once, and forgets', async () => {
   const damper = new Damper();
-  const announced = Array.from({ length: 30 }, () => damper.record('a'));
+  const announced = Array.from({ length: 30 }, () => damper.record('a', 'pods'));
   expect([announced.indexOf(true), announced.lastIndexOf(true)]).toEqual([10, 10]);
   expect([damper.delayMs('a'), damper.delayMs('b')]).toEqual([8000, 0]);
   await advance(70_000);
-  damper.record('a');
+  damper.record('a', 'pods');
   expect(damper.delayMs('a')).toBe(0);
+});
+
+test('the damper lets many different repairs through', () => {
+  const damper = new Damper();
+  expect(Array.from({ length: 30 }, (_, field) => damper.record('a', String(field)))).not.toContain(true);
 });
