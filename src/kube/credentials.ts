@@ -4,6 +4,7 @@
  */
 import http from 'node:http';
 import https from 'node:https';
+import { setTimeout } from 'node:timers/promises';
 import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 import { Exit, Failure, messageOf } from '../support/errors.js';
@@ -11,6 +12,8 @@ import { type ClusterSelection, loadKubeconfig } from './kubeconfig.js';
 
 const REREAD_AFTER_MS = 60_000;
 const REREAD_AT_MOST_EVERY_MS = 1000;
+/** Long enough to log in through a browser. */
+const PLUGIN_PATIENCE_MS = 120_000;
 
 export interface Session {
   /** Everything that a request needs but its method and path. */
@@ -72,7 +75,7 @@ export class Credentials {
     const config = loadKubeconfig({ ...this.selection, context: this.context });
     const applied: https.RequestOptions = {};
     try {
-      await config.applyToHTTPSOptions(applied);
+      await Promise.race([config.applyToHTTPSOptions(applied), giveUp()]);
     } catch (error) {
       const cause = messageOf(error).trim();
       throw new Failure(`cannot get credentials for context "${this.context}": ${cause}. Mend its user`, Exit.unknown);
@@ -98,6 +101,12 @@ export class Credentials {
     }
     return this.pool.agent;
   }
+}
+
+/** A plugin that hangs would otherwise hold every later request for ever. */
+async function giveUp(): Promise<never> {
+  await setTimeout(PLUGIN_PATIENCE_MS, undefined, { ref: false });
+  throw new Error(`its plugin gave no answer in ${PLUGIN_PATIENCE_MS / 1000} s`);
 }
 
 function createAgent(server: URL, tls: https.AgentOptions, proxy: string | undefined): http.Agent {
