@@ -25,7 +25,7 @@ export function judgeRollout(spec: WebAppSpec, deployment: Deployment, pods: rea
 
   if ([replicas, updatedReplicas, availableReplicas].every((count) => count === target)) {
     // A Deployment stops counting a pod as soon as it is told to stop, though it may still be serving.
-    const running = pods.filter(isRunning);
+    const running = pods.filter(stillCounts);
     if (running.length > target || running.some(isDeleting)) return progressing('Waiting for old pods to stop.');
     return { state: 'ready', reason: 'RolledOut', message: `${target} of ${target} pods run this version.` };
   }
@@ -38,9 +38,9 @@ export function judgeRollout(spec: WebAppSpec, deployment: Deployment, pods: rea
   return { ...progressing(counts), ...cause };
 }
 
-/** Whether it may still serve. An evicted pod stays listed long after it has stopped. */
-export function isRunning({ status }: Pod): boolean {
-  return status?.phase !== 'Failed' && status?.phase !== 'Succeeded';
+/** A pod counts until it is gone. Only one that has ended and is merely kept, as an evicted one is, does not. */
+export function stillCounts(pod: Pod): boolean {
+  return isDeleting(pod) || (pod.status?.phase !== 'Failed' && pod.status?.phase !== 'Succeeded');
 }
 
 function refusal({ status }: Deployment): Cause | undefined {

@@ -9,7 +9,7 @@ import type { KubeClient } from '../../kube/client.js';
 import type { Kind } from '../../kube/kinds.js';
 import { isDeleting, type KubeObject } from '../../kube/objects.js';
 import { mapConcurrently } from '../../support/async.js';
-import { isRunning } from '../../webapp/rollout.js';
+import { stillCounts } from '../../webapp/rollout.js';
 import { refuseBadSelector } from '../list.js';
 import { describeNamespace, type Description } from './describe.js';
 import type { Holdings } from './draft.js';
@@ -75,5 +75,5 @@ async function readHoldings(client: KubeClient, namespace: Namespace): Promise<H
     list(NETWORK_POLICY),
     list(POD),
   ]);
-  return { namespace, quotas, limitRanges, bindings, roles, networkPolicies, pods: pods.filter(isRunning) };
+  return { namespace, quotas, limitRanges, bindings, roles, networkPolicies, pods: pods.filter(stillCounts) };
 }

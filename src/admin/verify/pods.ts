@@ -8,7 +8,7 @@ import { pathOf } from '../../kube/kinds.js';
 import { isDeleting, type KubeObject } from '../../kube/objects.js';
 import { attempt, ifPresent, type Read } from '../../kube/read.js';
 import { mapConcurrently } from '../../support/async.js';
-import { isRunning } from '../../webapp/rollout.js';
+import { stillCounts } from '../../webapp/rollout.js';
 import { type Check, fail, pass, some, unknown } from './check.js';
 import { show } from './common.js';
 
@@ -35,7 +35,7 @@ export function followChain(
   const set = sets.find((candidate) => revisionOf(candidate) === revisionOf(deployment) && !isDeleting(candidate));
   if (!set) return broken('the Deployment owns no ReplicaSet of its present revision');
 
-  const running = pods.filter(isRunning);
+  const running = pods.filter(stillCounts);
   const current = running.filter((pod) => isOwnedBy(pod, set) && !isDeleting(pod));
   const strays = running.filter((pod) => !isOwnedBy(pod, set)).map(({ metadata }) => metadata.name);
   const links = [app, deployment, set].map(({ kind, metadata }) => `${kind} ${metadata.uid}`).join(' > ');
