@@ -3,7 +3,8 @@ import type { KubeObject } from '../kube/objects.js';
 
 /** Builds a chart in memory. Each gets an App of its own, because synthesis in a shared one takes quadratic time. */
 export function synthesize(build: (app: App) => Chart): KubeObject[] {
-  return build(new App()).toJson() as KubeObject[];
+  // Not `chart.toJson()`, which first validates and sorts a graph of dependencies that these charts do not have.
+  return build(new App()).apiObjects.map((object) => object.toJson() as KubeObject);
 }
 
 /** Sets a map whose keys users choose. It goes past cdk8s' own conversion, which throws on a key named `constructor`. */

@@ -3,7 +3,7 @@ import { backoff } from '../support/async.js';
 import { Damper } from './damper.js';
 import { type Limits, type Priority, type Task, WorkQueue } from './queue.js';
 
-const LIMITS: Limits = { event: 24, bulk: 16, pass: 4 };
+const LIMITS: Limits = { event: 24, bulk: 16, pass: 2 };
 export const RECONCILE_DEADLINE_MS = 30_000;
 const FIRST_RETRY_MS = 200;
 /** A refusal ends when a person mends its cause, and that person is watching. An outage is better left in peace. */

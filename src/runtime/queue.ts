@@ -100,7 +100,10 @@ export class WorkQueue {
     this.waiting.delete(key);
     this.cancelTimer(key);
     this.running.set(key, { priority, since: performance.now() });
-    await this.work(task);
+    // An event does not wait for the applies of a pass. Those follow later.
+    const split = priority === 'event' && task.full;
+    if (split) this.add(key, 'pass', true);
+    await this.work(split ? { ...task, full: false } : task);
     this.running.delete(key);
     const again = this.waiting.get(key);
     if (again) this.lanes[again.priority].add(key);

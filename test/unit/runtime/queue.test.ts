@@ -15,14 +15,14 @@ function queueOf(limits = { event: 1, bulk: 1, pass: 1 }) {
 }
 
 describe('the queue', () => {
-  test('holds a key once, at its highest priority, and remembers that it was part of a pass', async () => {
+  test('holds a key once, at its highest priority, and lets an event go ahead of its own part of a pass', async () => {
     const { queue, runs } = queueOf();
     for (const key of ['a', 'b', 'c']) queue.add(key, 'pass', true);
     queue.add('d', 'bulk');
     queue.add('c', 'event');
     queue.add('c', 'pass');
     await advance(100);
-    expect(runs).toEqual(['c!', 'd', 'a!', 'b!']);
+    expect(runs).toEqual(['c', 'd', 'a!', 'b!', 'c!']);
   });
 
   test('never runs a key twice at once, and keeps an add that came during its run', async () => {
