@@ -1,7 +1,7 @@
 import { crdName, type Definition } from '../api/definition.js';
 import { CRD, type CustomResourceDefinition } from '../kube/builtin.js';
 import type { KubeClient } from '../kube/client.js';
-import { isDeleting } from '../kube/objects.js';
+import { isDeleting, type KubeObject } from '../kube/objects.js';
 import { attempt, type Read } from '../kube/read.js';
 import { compact, type Feed } from './feed.js';
 
@@ -18,6 +18,14 @@ export function crdFeed(definition: Definition): Feed<CustomResourceDefinition> 
  * Whether an object is being deleted only because its CRD is. Always a live read: a cache may learn of the objects'
  * deletion before it learns of the CRD's.
  */
-export function isBeingUninstalled(client: KubeClient, definition: Definition): Promise<Read<boolean>> {
-  return attempt(client.get(CRD, crdName(definition)).then((crd) => !crd || isDeleting(crd)));
+export function isBeingUninstalled(
+  client: KubeClient,
+  definition: Definition,
+  { metadata }: KubeObject,
+): Promise<Read<boolean>> {
+  const { creationTimestamp: created = '', deletionTimestamp: deleted = '' } = metadata;
+  // If a CRD's own finalizer is stripped, its half-deleted objects stay stored, and come back with the next CRD.
+  const outlivedAnother = ({ metadata: { creationTimestamp: installed = '' } }: KubeObject): boolean =>
+    created < installed && deleted <= installed;
+  return attempt(client.get(CRD, crdName(definition)).then((crd) => !crd || isDeleting(crd) || outlivedAnother(crd)));
 }

@@ -77,7 +77,7 @@ export async function observe(
   if (!unplaceable) observation.site = await readSite(team, view);
 
   const site = observation.site && ifPresent(observation.site);
-  if (isDeleting(team)) observation.uninstalling = await isBeingUninstalled(view.client, TEAMSPACE);
+  if (isDeleting(team)) observation.uninstalling = await isBeingUninstalled(view.client, TEAMSPACE, team);
   if (site?.claim.ours) await readChildren(observation, site.namespace.metadata.name, view);
   return observation;
 }

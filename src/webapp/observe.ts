@@ -47,7 +47,7 @@ export async function observeApp(app: Stored<WebApp>, cached: View, validate: Va
     pods: known([]),
   };
   const view = isDeleting(app) ? cached.live : cached;
-  if (isDeleting(app)) observation.uninstalling = await isBeingUninstalled(view.client, WEBAPP);
+  if (isDeleting(app)) observation.uninstalling = await isBeingUninstalled(view.client, WEBAPP, app);
   else observation.home = await readHome(namespace, view);
 
   const { home, uninstalling } = observation;

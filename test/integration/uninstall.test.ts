@@ -54,20 +54,29 @@ test('a forced removal of the CRDs detaches everything, though the worker has no
   await expectDetached();
 });
 
-test('a CRD whose own finalizer is stripped leaves no reference behind either', async () => {
-  await forceCrdsOut();
-  await cluster.sees(TEAMSPACE, 'kept', undefined, { metadata: { deletionTimestamp: expect.any(String) } });
-  await cluster.edit(CRD, CRDS[1], { metadata: { finalizers: null } });
-  await cluster.gone(CRD, CRDS[1]);
-  cluster.launch('--no-leader-elect');
-  await expectDetached();
+test.each(['before', 'after'])(
+  'CRDs whose own finalizers are stripped lose nothing if the worker starts %s the reinstall',
+  async (when) => {
+    // Times are in whole seconds, and the team has to be older than the next CRD.
+    const { creationTimestamp } = (await cluster.admin.get(WEBAPP, 'shop', 'team-kept')).metadata;
+    await eventually(() => expect(Date.now()).toBeGreaterThan(Date.parse(creationTimestamp) + 1000));
+    await forceCrdsOut();
+    const halfDeleted = { metadata: { deletionTimestamp: expect.any(String) } };
+    await Promise.all([
+      cluster.sees(TEAMSPACE, 'kept', undefined, halfDeleted),
+      cluster.sees(WEBAPP, 'shop', 'team-kept', halfDeleted),
+    ]);
+    for (const name of CRDS) await cluster.edit(CRD, name, { metadata: { finalizers: null } });
+    for (const name of CRDS) await cluster.gone(CRD, name);
+    if (when === 'before') await cluster.launch('--no-leader-elect').logged(/the CRD is gone, so detached/);
 
-  // The object was still stored, and comes back with the CRD to be finalized.
-  await cluster.gone(CRD, CRDS[0]);
-  await cluster.install();
-  await cluster.gone(TEAMSPACE, 'kept');
-  await cluster.edit(NAMESPACE, 'team-kept', { metadata: { annotations: { 'platform.labhub.io/adopt': 'kept' } } });
-});
+    // The objects were still stored, and come back with their CRDs to be finalized.
+    await cluster.install();
+    if (when === 'after') cluster.launch('--no-leader-elect');
+    await Promise.all([cluster.gone(TEAMSPACE, 'kept'), cluster.gone(WEBAPP, 'shop', 'team-kept')]);
+    await expectDetached();
+  },
+);
 
 test('uninstall shows its plan and asks, stops at a finalizer that is not ours, and can be run again', async () => {
   const plan = expect.stringMatching(
