@@ -7,16 +7,18 @@ import { isDeleting } from '../kube/objects.js';
 import { ifPresent } from '../kube/read.js';
 import { type ArchiveRecord, type NamespaceOutcome, recordOf } from './archive/record.js';
 import { TEAM_CHILDREN } from './children.js';
-import { release } from './namespace.js';
+import { intentOf } from './intent.js';
+import { relabelFor, release } from './namespace.js';
 import type { Observation, Site } from './observe.js';
 import { policyInForce, targetNamespace, wasReleasedBy } from './ownership.js';
+import { planRevocations } from './revoke.js';
 
 export interface DeletionPlan extends Plan<ArchiveRecord> {
   obstacle?: Verdict;
 }
 
 /** The reference goes before anything can fail, the record is stored before the label goes, and the finalizer goes last. */
-export function planDeletion(observation: Observation): DeletionPlan {
+export function planDeletion(observation: Observation, now: number): DeletionPlan {
   const { team, site: read, uninstalling, children } = observation;
   const wait = (obstacle?: Verdict): DeletionPlan => ({ urgent: [], stages: [], obstacle });
   if (read?.state === 'unknown') return wait(unreadable(`namespace ${targetNamespace(team)}`, read.error));
@@ -36,14 +38,25 @@ export function planDeletion(observation: Observation): DeletionPlan {
     type: 'store',
     record: recordOf(team, { name: targetNamespace(team), uid, outcome }),
   };
-  if (!staying) return { urgent: [], stages: [[store], finish] };
+  if (!held) return { urgent: [], stages: [[store], finish] };
+  // A deletion can wait for long, and a retained namespace keeps its bindings. An uninstall changes nobody's access.
+  const revocations =
+    outcome === 'Detached'
+      ? []
+      : planRevocations(observation, intentOf(observation, now), targetNamespace(team)).actions;
+  const labelled = relabelFor(revocations, held.namespace, team);
+  const revoking = [...labelled.actions, ...revocations];
+  if (!staying) return { urgent: revoking, stages: [[store], finish] };
   const detached = [
     ...detach(NAMESPACE, staying, TEAMSPACE),
     ...TEAM_CHILDREN.flatMap((kind) =>
       children.filter((child) => child.kind === kind.kind).flatMap((child) => detach(kind, child, TEAMSPACE)),
     ),
   ];
-  return { urgent: [], stages: [detached, [store], outcome === 'Retained' ? release(staying, team) : [], finish] };
+  return {
+    urgent: [],
+    stages: [[...detached, ...revoking], [store], outcome === 'Retained' ? release(labelled.after, team) : [], finish],
+  };
 }
 
 function outcomeOf({ team, uninstalling }: Observation, held: Site | undefined): NamespaceOutcome {

@@ -47,6 +47,18 @@ export function loosenTies(namespace: Stored<Namespace>, ties: NamespaceTies): N
   });
 }
 
+/** Our own admission policy lets us write in a namespace only while it has our label, so a revocation needs that first. */
+export function relabelFor(
+  revocations: readonly Action[],
+  namespace: Stored<Namespace>,
+  team: TeamSpace,
+): NamespaceEdit {
+  return edit(
+    namespace,
+    revocations.length > 0 ? { labels: { ...namespace.metadata.labels, [Label.team]: team.metadata.name } } : {},
+  );
+}
+
 /** Adds the reference, and repairs nothing else. */
 export function addReference(namespace: Stored<Namespace>, ties: NamespaceTies): Action[] {
   const { annotations, ownerReferences = [] } = namespace.metadata;

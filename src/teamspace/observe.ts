@@ -68,8 +68,7 @@ export async function observe(
   const { className } = team.spec ?? {};
   const readClass = async (name: string): Promise<Read<TeamSpaceClass>> =>
     classes?.has(name) ? known(classes.get(name)) : view.get(CLASSES, name);
-  const teamClass =
-    typeof className === 'string' && className && !isDeleting(team) ? await readClass(className) : undefined;
+  const teamClass = typeof className === 'string' && className ? await readClass(className) : undefined;
   const observation: Observation = { ...declare(team, teamClass, validators), team, children: [] };
   const unplaceable = observation.problems.some(({ path }) =>
     ['metadata.name', 'spec.namespace'].includes(path.join('.')),

@@ -9,7 +9,7 @@ import { sameJson } from '../support/json.js';
 import { teamObjects } from './chart.js';
 import { TEAM_CHILDREN, TEAM_NAMESPACE, type TeamChildKind } from './children.js';
 import { type Intent, intentOf } from './intent.js';
-import { addReference, loosenTies, ownMarks, terminationBlockers } from './namespace.js';
+import { addReference, loosenTies, ownMarks, relabelFor, terminationBlockers } from './namespace.js';
 import type { Observation, Site } from './observe.js';
 import { consentCommand, type Origin, policyInForce, targetNamespace, tiesFor } from './ownership.js';
 import { planRevocations } from './revoke.js';
@@ -94,9 +94,10 @@ function maintain(
   const { name, uid } = namespace.metadata;
   const ties = tiesFor(team, origin);
   const adopting = claim.ours && claim.by === 'consent';
-  const loosened = loosenTies(namespace, ties);
   const revocations = planRevocations(observation, intent, name);
-  const urgent = [...loosened.actions, ...revocations.actions];
+  const labelled = relabelFor(revocations.actions, namespace, team);
+  const loosened = loosenTies(labelled.after, ties);
+  const urgent = [...labelled.actions, ...loosened.actions, ...revocations.actions];
   const needsReference = ties.ownerReferences !== undefined && !isOwnedBy(namespace, team);
   const common = {
     urgent,

@@ -27,7 +27,7 @@ export function teamReconciler(archive: Archive, options: SchemaOptions): Reconc
     async decide(team, view, moment) {
       const observation = await observe(team, view, validators);
       if (isDeleting(team)) {
-        const plan = planDeletion(observation);
+        const plan = planDeletion(observation, moment.now);
         return { plan, conclude: (execution) => concludeDeletion(observation, plan, execution, moment.now) };
       }
       const plan = planTeam(observation, moment);

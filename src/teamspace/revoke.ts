@@ -38,7 +38,9 @@ export function planRevocations(
     const [mayHave, wasGiven] = [ids(allowed), ids(before)];
     const live = bindings.find(({ roleRef }) => roleRef.name === role);
     const rivals = live ? writersOf(live, ['subjects']).filter((manager) => manager !== FIELD_MANAGER) : [];
-    const addedByHand = (subject: Subject): boolean => rivals.length > 0 && !wasGiven.has(subjectId(subject));
+    // In a restored backup every subject was written by someone else, and nothing tells which of them we gave.
+    const addedByHand = (subject: Subject): boolean =>
+      rivals.length > 0 && team.status?.applied !== undefined && !wasGiven.has(subjectId(subject));
     // Suspension stops repair, so what someone added by hand stays.
     const stays = (subject: Subject): boolean =>
       mayHave.has(subjectId(subject)) || (obstacle?.state === 'paused' && addedByHand(subject));

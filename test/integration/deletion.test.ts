@@ -2,9 +2,9 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
-import { CONFIG_MAP, NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
+import { CONFIG_MAP, NAMESPACE, RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
 import { useCluster } from '../support/cluster.js';
-import { condition, core, HOLD, team } from '../support/objects.js';
+import { condition, core, HOLD, team, user } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 
 const cluster = useCluster();
@@ -189,5 +189,33 @@ describe('suspend and expiresAt', () => {
     for (const name of ['resumed', 'typo', 'recreated'])
       expect((await cluster.reaches(name, 'Expired')).metadata.deletionTimestamp).toBeUndefined();
     expect(await cluster.admin.get(NAMESPACE, 'team-recreated')).toBeUndefined();
+  });
+});
+
+describe('a removed member loses access', () => {
+  const members = [user('stays', 'edit'), user('leaves', 'edit')];
+  const subjectsOf = async (name) =>
+    (await cluster.admin.get(ROLE_BINDING, 'team-edit', `team-${name}`)).subjects.map((subject) => subject.name);
+
+  test.each([
+    ['retained', {}, () => cluster.remove(TEAMSPACE, 'retained')],
+    ['unlabelled', { suspend: true }, () => cluster.edit(NAMESPACE, 'team-unlabelled', { metadata: { labels: null } })],
+    [
+      'restored',
+      { suspend: true },
+      async () => {
+        await cluster.edit(TEAMSPACE, { name: 'restored', subresource: 'status' }, { status: null });
+        await cluster.edit(ROLE_BINDING, { name: 'team-edit', namespace: 'team-restored' }, [
+          { op: 'move', from: '/subjects/1', path: '/subjects/0' },
+        ]);
+      },
+    ],
+  ])('in a namespace that is %s', async (name, change, accident) => {
+    await cluster.admin.create(TEAMSPACE, team(name, { members, deletionPolicy: 'Retain' }));
+    await cluster.reconcile();
+    await cluster.editTeam(name, { ...change, members: members.slice(0, 1) });
+    await accident();
+    await cluster.reconcile();
+    expect(await subjectsOf(name)).toEqual(['stays']);
   });
 });
