@@ -18,7 +18,7 @@ export interface Failed<R = never> {
 export interface Writer<R = never> {
   client: KubeClient;
   store?: (record: R, client: KubeClient) => Promise<void>;
-  /** Told of each answer. `gone` means that the write removed the object, or began to. */
+  /** Told of each answer. `gone` means that the write removed the object. */
   onWritten?: (kind: Kind, object: Stored, gone: boolean) => void;
 }
 
@@ -97,6 +97,9 @@ export class Execution<R = never> {
       }
       case 'delete':
         await client.delete(kind, current(action.object));
+        // A finalizer keeps the object, and then only the watch can tell what has become of it.
+        if (action.object.metadata.finalizers?.length)
+          return void this.answers.set(describeObject(action.object), undefined);
         return note(action.object, true);
       case 'confirm': {
         const { name, namespace, resourceVersion } = current(action.object);

@@ -58,6 +58,11 @@ export class KubeClient {
     return new KubeClient(this.transport, { ...this.scope, ...scope });
   }
 
+  /** Throws if this client may no longer write. For writes that go elsewhere than to the API server. */
+  assertMayWrite(): void {
+    this.scope.beforeWrite?.();
+  }
+
   close(): void {
     this.transport.credentials.close();
   }

@@ -14,6 +14,8 @@ const WATCH_SECONDS = 25;
 const WATCH_JITTER_SECONDS = 10;
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 5000;
+/** About 6 s of them. By then the store is too old to act on, and only a list makes it fit again. */
+const FAILURES_UNTIL_STALE = 6;
 
 /** `polling`: the store is as of the last list, and `refresh` lists again. `refused`: the same, but not by choice. */
 export type ReflectorState = 'starting' | 'watching' | 'polling' | 'refused' | 'failing';
@@ -28,7 +30,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
   state: ReflectorState = 'starting';
   /** Why it is failing. */
   error: unknown;
-  /** Whether the last list succeeded. If not, the store must not be read. */
+  /** Whether the store is recent enough to be read. */
   synced = false;
   /** When the API server last answered, on the monotonic clock. */
   lastContact = performance.now();
@@ -57,7 +59,10 @@ export class Reflector<T extends KubeObject = KubeObject> {
         failures = performance.now() - started > LONGEST_RETRY_MS ? 1 : failures + 1;
         if (isHistoryLost(error)) this.listWanted = true;
         else this.enter('failing', error);
-        if (error instanceof ApiError && error.isKindMissing) this.listWanted = true;
+        if (failures >= FAILURES_UNTIL_STALE || (error instanceof ApiError && error.isKindMissing)) {
+          this.listWanted = true;
+          this.synced = false;
+        }
       }
       if (this.isPolling) failures = 0;
       if (failures > 0) await pause(backoff(failures, FIRST_RETRY_MS, LONGEST_RETRY_MS), signal);

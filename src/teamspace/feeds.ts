@@ -1,5 +1,5 @@
 /** What the worker holds in memory for teams, and whom each change wakes. */
-import { Label, NAMESPACE_PREFIX } from '../api/names.js';
+import { Annotation, Label, NAMESPACE_PREFIX } from '../api/names.js';
 import { TEAMSPACE, type TeamSpace } from '../api/teamspace.js';
 import { TEAMSPACE_CLASS, type TeamSpaceClass } from '../api/teamspace-class.js';
 import { type Change, compact, type Feed, route, type Route, type Stores, type Wake } from '../engine/feed.js';
@@ -34,10 +34,12 @@ export const CLASSES: Feed<TeamSpaceClass> = {
  */
 export const NAMESPACES: Feed<Namespace> = {
   kind: NAMESPACE,
-  keep: (namespace) =>
-    namespace.metadata.name.startsWith(NAMESPACE_PREFIX) || namespace.metadata.labels?.[Label.team] !== undefined
-      ? compact(namespace, isDeleting(namespace) ? ['status'] : [], 'all')
-      : undefined,
+  keep(namespace) {
+    const { name, labels, annotations } = namespace.metadata;
+    const concerned =
+      name.startsWith(NAMESPACE_PREFIX) || (labels?.[Label.team] ?? annotations?.[Annotation.adopt]) !== undefined;
+    return concerned ? compact(namespace, isDeleting(namespace) ? ['status'] : [], 'all') : undefined;
+  },
   covers: (name) => name.startsWith(NAMESPACE_PREFIX),
 };
 

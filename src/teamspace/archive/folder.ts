@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { access, constants, mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import type { KubeClient } from '../../kube/client.js';
 import { codeOf, Exit, Failure, messageOf } from '../../support/errors.js';
 import { type Archive, collect, type Contents, digest, namePart } from './archive.js';
 import { type ArchiveRecord, formatRecord, parseRecord } from './record.js';
@@ -22,7 +23,7 @@ export class FolderArchive implements Archive {
     });
   }
 
-  store(record: ArchiveRecord): Promise<void> {
+  store(record: ArchiveRecord, client?: KubeClient): Promise<void> {
     return this.writing(async () => {
       const name = namePart(record.name);
       const latest = join(this.location, `${name}.json`);
@@ -35,6 +36,8 @@ export class FolderArchive implements Archive {
           existing,
         );
       }
+      // A leader that was paused must not put an old record over its successor's.
+      client?.assertMayWrite();
       await writeDurably(latest, formatRecord(record));
     });
   }
