@@ -13,13 +13,18 @@ export type Limits = Record<Priority, number>;
 
 export interface Task {
   key: string;
-  priority: Priority;
   /** Part of a pass: apply everything, not only what differs. */
   full: boolean;
 }
 
+interface Entry {
+  priority: Priority;
+  /** The priority at which a pass asked for it, if one did. */
+  fullAt?: Priority;
+}
+
 export class WorkQueue {
-  private readonly waiting = new Map<string, Task>();
+  private readonly waiting = new Map<string, Entry>();
   private readonly lanes: Record<Priority, Set<string>> = { event: new Set(), bulk: new Set(), pass: new Set() };
   private readonly running = new Map<string, { priority: Priority; since: number }>();
   private readonly timers = new Map<string, { due: number; timer: NodeJS.Timeout }>();
@@ -35,14 +40,14 @@ export class WorkQueue {
 
   add(key: string, priority: Priority, full = false): void {
     if (this.closed) return;
-    const task = this.waiting.get(key) ?? { key, priority, full };
-    if (PRIORITIES.indexOf(priority) < PRIORITIES.indexOf(task.priority)) {
-      this.lanes[task.priority].delete(key);
-      task.priority = priority;
+    const entry = this.waiting.get(key) ?? { priority };
+    if (PRIORITIES.indexOf(priority) < PRIORITIES.indexOf(entry.priority)) {
+      this.lanes[entry.priority].delete(key);
+      entry.priority = priority;
     }
-    task.full ||= full;
-    this.waiting.set(key, task);
-    if (!this.running.has(key)) this.lanes[task.priority].add(key);
+    if (full) entry.fullAt = priority;
+    this.waiting.set(key, entry);
+    if (!this.running.has(key)) this.lanes[entry.priority].add(key);
     // Not at once: the caller may be half-way through updating the cache.
     if (!this.dispatchPending) queueMicrotask(() => this.dispatch());
     this.dispatchPending = true;
@@ -89,26 +94,25 @@ export class WorkQueue {
     for (const priority of PRIORITIES) {
       for (const key of this.lanes[priority]) {
         if (this.running.size >= this.limits[priority]) break;
-        void this.start(this.waiting.get(key) as Task);
+        void this.start(key, this.waiting.get(key) as Entry);
       }
     }
   }
 
-  private async start(task: Task): Promise<void> {
-    const { key, priority } = task;
+  private async start(key: string, { priority, fullAt }: Entry): Promise<void> {
     this.lanes[priority].delete(key);
     this.waiting.delete(key);
     this.cancelTimer(key);
     this.running.set(key, { priority, since: performance.now() });
-    // An event does not wait for the applies of a pass. Those follow later.
-    const split = priority === 'event' && task.full;
-    if (split) this.add(key, 'pass', true);
-    await this.work(split ? { ...task, full: false } : task);
+    // What went ahead of a pass sends only what differs. The pass's applies follow in their turn.
+    if (fullAt && fullAt !== priority) this.add(key, 'pass', true);
+    await this.work({ key, full: fullAt === priority });
     this.running.delete(key);
     const again = this.waiting.get(key);
     if (again) this.lanes[again.priority].add(key);
     if (this.running.size === 0) this.onDrained?.();
-    this.dispatch();
+    // Reconciles that find nothing to do never wait, and thousands in a row would shut out the watches and the Lease.
+    setImmediate(() => this.dispatch());
   }
 
   private cancelTimer(key: string): void {

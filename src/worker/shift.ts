@@ -38,9 +38,15 @@ export class Shift {
   /** Queues every object. Those that are known to have work go ahead of the rest. */
   pass(): void {
     const { queue } = this.controller;
-    for (const object of this.options.cache.store(this.reconciler.feed)?.all() ?? []) {
+    for (const object of this.objects()) {
       queue.add(keyOf(object.metadata), isBehind(object) ? 'bulk' : 'pass', true);
     }
+  }
+
+  /** The first pass. Whatever changed while nobody led is found by comparing, long before the pass reaches it. */
+  begin(): void {
+    this.pass();
+    for (const { metadata } of this.objects()) this.controller.queue.add(keyOf(metadata), 'bulk');
   }
 
   onChange(feed: Feed, change: Change): void {
@@ -57,6 +63,10 @@ export class Shift {
     const timer = setTimeout(abort, lost.aborted ? 0 : DRAIN_MS);
     await this.controller.queue.close();
     clearTimeout(timer);
+  }
+
+  private objects(): Iterable<Subject> {
+    return this.options.cache.store(this.reconciler.feed)?.all() ?? [];
   }
 
   private async reconcile({ key, full }: Task, signal: AbortSignal): Promise<Result> {

@@ -93,7 +93,7 @@ export class Station {
       if (!term || signal.aborted) continue;
       log.info({ kind: reconciler.definition.kind }, `reconciling ${reconciler.definition.plural}`);
       this.shift = new Shift(reconciler, term);
-      this.shift.pass();
+      this.shift.begin();
       await bell.until(() => duty() !== term, signal);
       await this.shift.end();
       this.shift = undefined;
