@@ -1244,6 +1244,9 @@ spec:
                   x-kubernetes-list-map-keys:
                     - type
                   x-kubernetes-list-type: map
+                madeFor:
+                  description: The namespace's Pod Security level and pod quota that the children were made for.
+                  type: string
                 observedGeneration:
                   description: The generation that was applied, or found impossible to apply. It stays behind while a retry is pending.
                   type: integer

@@ -55,6 +55,7 @@ const status = object('How far the rollout has come.', {
   updatedReplicas: optional(integer('Pods of the present version.')),
   availableReplicas: optional(integer('Pods that serve.')),
   selector: optional(text('The label selector of the pods, for autoscalers.')),
+  madeFor: optional(text("The namespace's Pod Security level and pod quota that the children were made for.")),
   children: optional(map('The UID of each child, by kind.', text('A UID.'), undefined)),
 });
 

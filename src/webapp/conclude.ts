@@ -34,6 +34,7 @@ export function concludeApp(observation: AppObservation, plan: AppPlan, executio
     ...app.status,
     ...commonStatus(app, verdict, now),
     ...(deployment && { replicas, updatedReplicas, availableReplicas }),
+    ...(plan.madeFor && execution.failed.length === 0 && { madeFor: plan.madeFor }),
     selector: `${Label.webApp}=${name}`,
     children: nonEmpty({
       ...app.status?.children,

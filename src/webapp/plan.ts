@@ -21,6 +21,8 @@ export interface AppPlan extends Plan {
   /** Why the spec is not applied, even if every action succeeds. */
   obstacle?: Verdict;
   desired: KubeObject[];
+  /** What the objects depend on besides the spec. While it stays the same, a difference is someone's change. */
+  madeFor?: string;
 }
 
 /** Passed in, because the chart's library is large, and is loaded only on a cluster that has WebApps. */
@@ -58,15 +60,17 @@ export function planApp(observation: AppObservation, synthesize: Synthesize, ful
   }
 
   const podQuota = home.value.team.status?.hard?.pods;
+  const podSecurity = home.value.namespace.metadata.labels?.[Label.podSecurity];
   const desired = synthesize({
     name,
     namespace,
     spec: app.spec,
     owner: referenceTo(app),
-    podSecurity: home.value.namespace.metadata.labels?.[Label.podSecurity],
+    podSecurity,
     podQuota: podQuota === undefined ? undefined : Number(podQuota),
   });
-  const repair = app.status?.observedGeneration === generation && app.status?.children !== undefined;
+  const madeFor = `podSecurity=${podSecurity ?? ''},pods=${podQuota ?? ''}`;
+  const repair = app.status?.observedGeneration === generation && app.status?.madeFor === madeFor;
   const stages = [...children].map(([kind, read]) =>
     converge(kind, desired.find((object) => object.kind === kind.kind) as KubeObject, ifPresent(read), {
       full,
@@ -82,7 +86,7 @@ export function planApp(observation: AppObservation, synthesize: Synthesize, ful
   const last = stages.at(-1)?.at(-1);
   if (last && found.length === 0) last.notice ??= created;
   const addsReference = found.length < children.size || found.some((child) => !isOwnedBy(child, app));
-  return { urgent: [], stages: [secureOwner(WEBAPP, app, addsReference), ...stages], desired };
+  return { urgent: [], stages: [secureOwner(WEBAPP, app, addsReference), ...stages], desired, madeFor };
 }
 
 /** The garbage collector removes the children, unless it is the CRD that is going. */
