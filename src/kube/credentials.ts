@@ -5,6 +5,7 @@
 import http from 'node:http';
 import https from 'node:https';
 import { setTimeout } from 'node:timers/promises';
+import { createSecureContext } from 'node:tls';
 import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 import { Exit, Failure, messageOf } from '../support/errors.js';
@@ -74,15 +75,16 @@ export class Credentials {
     // The context is pinned, so that `kubectl config use-context` cannot send these credentials elsewhere.
     const config = loadKubeconfig({ ...this.selection, context: this.context });
     const applied: https.RequestOptions = {};
+    let agent: http.Agent;
     try {
       await Promise.race([config.applyToHTTPSOptions(applied), giveUp()]);
+      const { ca, cert, key, rejectUnauthorized, servername } = applied;
+      agent = this.agentFor({ ca, cert, key, rejectUnauthorized, servername }, config.getCurrentCluster()?.proxyUrl);
     } catch (error) {
       const cause = messageOf(error).trim();
       throw new Failure(`cannot get credentials for context "${this.context}": ${cause}. Mend its user`, Exit.unknown);
     }
-    const cluster = config.getCurrentCluster();
-    const { ca, cert, key, rejectUnauthorized, servername, auth, headers } = applied;
-    const agent = this.agentFor({ ca, cert, key, rejectUnauthorized, servername }, cluster?.proxyUrl);
+    const { auth, headers } = applied;
     const { protocol, hostname, port } = this.server;
     const target = {
       protocol,
@@ -109,7 +111,13 @@ async function giveUp(): Promise<never> {
   throw new Error(`its plugin gave no answer in ${PLUGIN_PATIENCE_MS / 1000} s`);
 }
 
-function createAgent(server: URL, tls: https.AgentOptions, proxy: string | undefined): http.Agent {
+function createAgent(
+  server: URL,
+  { ca, cert, key, ...rest }: https.AgentOptions,
+  proxy: string | undefined,
+): http.Agent {
+  // Given the certificates themselves, an agent turns them into text on every request, to find its pool.
+  const tls = { ...rest, secureContext: createSecureContext({ ca, cert, key }) };
   const given = Object.fromEntries(Object.entries(tls).filter(([, value]) => value !== undefined));
   // The timeout closes idle connections before a load balancer drops them in silence.
   const options = { ...given, keepAlive: true, timeout: 30_000 };

@@ -38,15 +38,20 @@ export class TeamChart extends Chart {
     const add = ({ apiVersion, kind }: Kind, metadata: object, body?: object): ApiObject =>
       new ApiObject(this, String(this.node.children.length), { apiVersion, kind, metadata, ...body });
 
-    const home = add(NAMESPACE, { name: namespace, ownerReferences: ties.ownerReferences });
-    setUserMap(home, '/metadata/annotations', { ...settings.namespaceMetadata?.annotations, ...ties.annotations });
-    setUserMap(home, '/metadata/labels', {
-      ...settings.namespaceMetadata?.labels,
-      ...(settings.podSecurity && { [Label.podSecurity]: settings.podSecurity }),
-      ...(settings.network?.locked && { [Label.networkLocked]: 'true' }),
-      ...ties.labels,
-      [Label.team]: team,
-    });
+    const ours = {
+      labels: {
+        ...(settings.podSecurity && { [Label.podSecurity]: settings.podSecurity }),
+        ...(settings.network?.locked && { [Label.networkLocked]: 'true' }),
+        ...ties.labels,
+        [Label.team]: team,
+      },
+      annotations: ties.annotations,
+    };
+    const home = add(NAMESPACE, { name: namespace, ...ours, ownerReferences: ties.ownerReferences });
+    for (const field of ['labels', 'annotations'] as const) {
+      const theirs = settings.namespaceMetadata?.[field];
+      if (theirs) setUserMap(home, `/metadata/${field}`, { ...theirs, ...ours[field] });
+    }
 
     add(LIMIT_RANGE, { name: LIMITS_NAME, namespace }, { spec: { limits: [containerLimits(settings)] } });
     add(RESOURCE_QUOTA, { name: QUOTA_NAME, namespace }, { spec: { hard: hardLimits(settings) } });

@@ -6,7 +6,7 @@ import { setFlagsFromString } from 'node:v8';
  * collection, so they work from here, however Node was started.
  */
 export function keepHeapSmall(): void {
-  setFlagsFromString('--optimize-for-size');
+  setFlagsFromString('--heap-growing-percent=30');
   // V8 prints a complaint about a flag that it does not know, and this one is known up to Node 24 at least.
   if (parseInt(process.versions.node) <= 24) setFlagsFromString('--semi-space-growth-factor=1');
 }
