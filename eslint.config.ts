@@ -33,7 +33,12 @@ export default defineConfig(
   { ignores: ['build', 'dist'] },
   js.configs.recommended,
   tseslint.configs.recommended,
-  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  {
+    rules: {
+      'no-duplicate-imports': 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+    },
+  },
   {
     files: ['{src,charts,bench,scripts}/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],

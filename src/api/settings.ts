@@ -2,8 +2,23 @@
 /** The settings that a TeamSpace and the defaults of a TeamSpaceClass have in common. */
 import type { Static } from '@sinclair/typebox';
 import { GROUP } from './names.js';
-import { flag, integer, LABEL_VALUE, list, map, matching, namespaceName, object, oneOf, optional } from './schema.js';
-import { QUALIFIED_NAME, quantity, quantityText, type Rule, text } from './schema.js';
+import {
+  flag,
+  integer,
+  LABEL_VALUE,
+  list,
+  map,
+  matching,
+  namespaceName,
+  object,
+  oneOf,
+  optional,
+  QUALIFIED_NAME,
+  quantity,
+  quantityText,
+  type Rule,
+  text,
+} from './schema.js';
 
 /** Each from the loosest to the strictest. */
 export const ISOLATION_LEVELS = ['None', 'Ingress', 'Full'] as const;

@@ -5,8 +5,20 @@ import { conditions, observedGeneration } from './conditions.js';
 import { AGE_COLUMNS, type Definition, READY_COLUMNS, rootSchema } from './definition.js';
 import type { SchemaOptions } from './installation.js';
 import { API_VERSION, ARCHIVE_NAMESPACE, NAMESPACE_PREFIX, SYSTEM_NAMESPACE } from './names.js';
-import { DNS_LABEL, flag, integer, map, matching, namespaceName, object, oneOf, optional } from './schema.js';
-import { quantityText, text, unchecked } from './schema.js';
+import {
+  DNS_LABEL,
+  flag,
+  integer,
+  map,
+  matching,
+  namespaceName,
+  object,
+  oneOf,
+  optional,
+  quantityText,
+  text,
+  unchecked,
+} from './schema.js';
 import { sharedSettings } from './settings.js';
 
 export const DELETION_POLICIES = ['Delete', 'Retain', 'Forbid'] as const;

@@ -3,8 +3,16 @@ import type { Construct } from 'constructs';
 import { bindingName, ISOLATION_NAME, Label, LIMITS_NAME, QUOTA_NAME } from '../api/names.js';
 import type { Settings } from '../api/teamspace.js';
 import { setUserMap, synthesize } from '../engine/synthesize.js';
-import { CLUSTER_ROLE, LIMIT_RANGE, NAMESPACE, NETWORK_POLICY, RESOURCE_QUOTA, ROLE_BINDING } from '../kube/builtin.js';
-import type { RoleBinding, Subject } from '../kube/builtin.js';
+import {
+  CLUSTER_ROLE,
+  LIMIT_RANGE,
+  NAMESPACE,
+  NETWORK_POLICY,
+  RESOURCE_QUOTA,
+  ROLE_BINDING,
+  type RoleBinding,
+  type Subject,
+} from '../kube/builtin.js';
 import { groupOf, type Kind } from '../kube/kinds.js';
 import type { KubeObject, OwnerReference } from '../kube/objects.js';
 import { containerLimits } from './limits.js';

@@ -2,8 +2,15 @@
 import { bindingName, ISOLATION_NAME, LIMITS_NAME, QUOTA_NAME } from '../api/names.js';
 import type { Settings } from '../api/teamspace.js';
 import type { ChildKind } from '../engine/drift.js';
-import { LIMIT_RANGE, NAMESPACE, NETWORK_POLICY, RESOURCE_QUOTA, ROLE_BINDING } from '../kube/builtin.js';
-import type { Namespace, RoleBinding } from '../kube/builtin.js';
+import {
+  LIMIT_RANGE,
+  NAMESPACE,
+  type Namespace,
+  NETWORK_POLICY,
+  RESOURCE_QUOTA,
+  ROLE_BINDING,
+  type RoleBinding,
+} from '../kube/builtin.js';
 import type { KubeObject } from '../kube/objects.js';
 import { allMembers } from './members.js';
 

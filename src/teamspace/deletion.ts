@@ -40,10 +40,7 @@ export function planDeletion(observation: Observation, now: number): DeletionPla
   };
   if (!held) return { urgent: [], stages: [[store], finish] };
   // A deletion can wait for long, and a retained namespace keeps its bindings. An uninstall changes nobody's access.
-  const revocations =
-    outcome === 'Detached'
-      ? []
-      : planRevocations(observation, intentOf(observation, now), targetNamespace(team)).actions;
+  const revocations = outcome === 'Detached' ? [] : planRevocations(observation, intentOf(observation, now)).actions;
   const labelled = relabelFor(revocations, held.namespace, team);
   const revoking = [...labelled.actions, ...revocations];
   if (!staying) return { urgent: revoking, stages: [[store], finish] };

@@ -3,15 +3,16 @@ import { TEAMSPACE } from '../api/teamspace.js';
 import { type Action, isOwnedBy, type Notice, type Plan, secureOwner } from '../engine/actions.js';
 import { converge } from '../engine/converge.js';
 import type { Moment } from '../engine/reconcile.js';
-import { firstOf, stalled, unreadable, type Verdict } from '../engine/status.js';
+import { firstOf, unreadable, type Verdict } from '../engine/status.js';
 import { describeObject, isDeleting, type KubeObject, type Stored } from '../kube/objects.js';
 import { sameJson } from '../support/json.js';
 import { teamObjects } from './chart.js';
 import { TEAM_CHILDREN, TEAM_NAMESPACE, type TeamChildKind } from './children.js';
 import { type Intent, intentOf } from './intent.js';
-import { addReference, loosenTies, ownMarks, relabelFor, terminationBlockers } from './namespace.js';
+import { addReference, loosenTies, ownMarks, relabelFor } from './namespace.js';
 import type { Observation, Site } from './observe.js';
-import { consentCommand, type Origin, policyInForce, targetNamespace, tiesFor } from './ownership.js';
+import { conflict, notFound, terminating } from './obstacles.js';
+import { type Origin, policyInForce, targetNamespace, tiesFor } from './ownership.js';
 import { planRevocations } from './revoke.js';
 
 export interface TeamPlan extends Plan {
@@ -47,9 +48,9 @@ export function planTeam(observation: Observation, moment: Moment): TeamPlan {
   }
   const { namespace, claim } = site.value;
   if (isDeleting(namespace)) {
-    const cause = terminating(site.value, team.spec?.namespace !== undefined);
+    const cause = terminating(namespace, team.spec?.namespace !== undefined);
     // Access has to end here too: a namespace can stay terminating, with its Secrets, for as long as a finalizer likes.
-    return { ...blocked(cause), urgent: claim.ours ? planRevocations(observation, intent, name).actions : [] };
+    return { ...blocked(cause), urgent: claim.ours ? planRevocations(observation, intent).actions : [] };
   }
   if (!claim.ours) return blocked(conflict(name, team.metadata.name, claim.holder));
   if (claim.by === 'consent' && intent.obstacle) return blocked();
@@ -94,7 +95,7 @@ function maintain(
   const { name, uid } = namespace.metadata;
   const ties = tiesFor(team, origin);
   const adopting = claim.ours && claim.by === 'consent';
-  const revocations = planRevocations(observation, intent, name);
+  const revocations = planRevocations(observation, intent);
   const labelled = relabelFor(revocations.actions, namespace, team);
   const loosened = loosenTies(labelled.after, ties);
   const urgent = [...labelled.actions, ...loosened.actions, ...revocations.actions];
@@ -168,25 +169,4 @@ function childActions(
     }
   }
   return actions;
-}
-
-function notFound(namespace: string, team: string): Verdict {
-  const next = `Create it, and consent with: ${consentCommand(namespace, team)}`;
-  return stalled('NamespaceNotFound', `Namespace ${namespace} does not exist, and spec.namespace only adopts. ${next}`);
-}
-
-function conflict(namespace: string, team: string, holder: string | undefined): Verdict {
-  return stalled(
-    'NamespaceConflict',
-    holder
-      ? `Namespace ${namespace} belongs to TeamSpace ${holder}. Delete this TeamSpace, or delete that one under deletionPolicy Retain.`
-      : `Namespace ${namespace} exists and is not this team's, so it is left alone. To adopt it: ${consentCommand(namespace, team)}`,
-  );
-}
-
-function terminating({ namespace }: Site, adoptedOnly: boolean): Verdict {
-  const next = adoptedOnly
-    ? 'The worker will not make it again, as spec.namespace only adopts.'
-    : 'The worker makes it again once it is gone.';
-  return { state: 'retrying', reason: 'NamespaceTerminating', message: `${terminationBlockers(namespace)} ${next}` };
 }

@@ -1,4 +1,5 @@
 /** Takes access away. This never waits for another step, and goes on while a team is stalled or suspended. */
+import type { TeamSpace } from '../api/teamspace.js';
 import type { Action } from '../engine/actions.js';
 import { repairReport } from '../engine/converge.js';
 import { writersOf } from '../engine/drift.js';
@@ -9,8 +10,9 @@ import { nonEmpty, uniqueBy } from '../support/json.js';
 import { bindingObject } from './chart.js';
 import { TEAM_BINDING } from './children.js';
 import type { Intent } from './intent.js';
-import { allMembers, subjectId, subjectsWithRole } from './members.js';
+import { allMembers, type Members, subjectId, subjectsWithRole } from './members.js';
 import type { Observation } from './observe.js';
+import { targetNamespace } from './ownership.js';
 
 export interface Revocations {
   actions: Action[];
@@ -18,53 +20,60 @@ export interface Revocations {
   children: Stored[];
 }
 
-export function planRevocations(
-  { team, children }: Observation,
-  { entitled, kept, obstacle }: Intent,
-  namespace: string,
-): Revocations {
-  const result: Revocations = { actions: [], children: [...children] };
-  if (!entitled) return result;
-  const bindings = children.filter(
-    (child) => child.kind === TEAM_BINDING.kind && TEAM_BINDING.isOurs(child),
-  ) as Stored<RoleBinding>[];
-  const [allowed, before, after] = [entitled, team.status?.applied ?? {}, kept ?? {}].map(allMembers);
-
-  for (const role of new Set([
-    ...bindings.map(({ roleRef }) => roleRef.name),
-    ...(after ?? []).map((member) => member.role),
-  ])) {
-    const ids = (members = allowed): Set<string> => new Set(subjectsWithRole(members ?? [], role).map(subjectId));
-    const [mayHave, wasGiven] = [ids(allowed), ids(before)];
-    const live = bindings.find(({ roleRef }) => roleRef.name === role);
-    const rivals = live ? writersOf(live, ['subjects']).filter((manager) => manager !== FIELD_MANAGER) : [];
-    // In a restored backup every subject was written by someone else, and nothing tells which of them we gave.
-    const addedByHand = (subject: Subject): boolean =>
-      rivals.length > 0 && team.status?.applied !== undefined && !wasGiven.has(subjectId(subject));
-    // Suspension stops repair, so what someone added by hand stays.
-    const stays = (subject: Subject): boolean =>
-      mayHave.has(subjectId(subject)) || (obstacle?.state === 'paused' && addedByHand(subject));
-    const leaving = live?.subjects?.filter((subject) => !stays(subject)) ?? [];
-    const demoted = subjectsWithRole(after ?? [], role).filter((subject) => !wasGiven.has(subjectId(subject)));
-    const subjects = uniqueBy([...(live?.subjects?.filter(stays) ?? []), ...demoted], subjectId);
-    if (leaving.length === 0 && subjects.length === (live?.subjects?.length ?? 0)) continue;
-
-    const index = live ? result.children.indexOf(live) : -1;
-    const actions: Action[] = [];
-    if (subjects.length > 0) {
-      const object = bindingObject(team.metadata.name, namespace, role, subjects);
-      actions.push({ type: 'apply', kind: TEAM_BINDING, object, onlyIf: live });
-    } else if (live) actions.push(...emptyOut(live, mayHave.size > 0));
-    if (live && leaving.some(addedByHand)) {
-      const report = repairReport(live, [{ path: ['subjects'], desired: subjects, live: live.subjects, added: false }]);
-      Object.assign(actions.at(-1) as Action, report);
-    }
+export function planRevocations({ team, children }: Observation, intent: Intent): Revocations {
+  const result: Revocations = { actions: [], children };
+  if (!intent.entitled) return result;
+  const isBinding = (child: Stored): child is Stored<RoleBinding> =>
+    child.kind === TEAM_BINDING.kind && TEAM_BINDING.isOurs(child);
+  const bindings = new Map(children.filter(isBinding).map((binding) => [binding.roleRef.name, binding]));
+  // A demotion may need a binding that does not exist yet.
+  for (const role of new Set([...bindings.keys(), ...allMembers(intent.kept ?? {}).map((member) => member.role)])) {
+    const live = bindings.get(role);
+    const { subjects, actions } = revise(team, intent, role, live);
     result.actions.push(...actions);
-    if (!live) continue;
-    if (actions.at(-1)?.type === 'delete') result.children.splice(index, 1);
-    else result.children[index] = { ...live, subjects: nonEmpty(subjects) };
+    if (!live || actions.length === 0) continue;
+    const after = actions.at(-1)?.type === 'delete' ? [] : [{ ...live, subjects: nonEmpty(subjects) }];
+    result.children = result.children.flatMap((child) => (child === live ? after : child));
   }
   return result;
+}
+
+/** One role: those who are no longer entitled go, and those who were demoted to it come. */
+function revise(
+  team: TeamSpace,
+  { entitled, kept, obstacle }: Intent,
+  role: string,
+  live: Stored<RoleBinding> | undefined,
+): { subjects: Subject[]; actions: Action[] } {
+  const holders = (members: Members | undefined): Subject[] => subjectsWithRole(allMembers(members ?? {}), role);
+  const applied = team.status?.applied;
+  const mayHave = new Set(holders(entitled).map(subjectId));
+  const wasGiven = new Set(holders(applied).map(subjectId));
+  // In a restored backup, with no status, someone else wrote every subject, and nothing tells which of them we gave.
+  const edited = applied && live && writersOf(live, ['subjects']).some((manager) => manager !== FIELD_MANAGER);
+  const addedByHand = (subject: Subject): boolean => edited === true && !wasGiven.has(subjectId(subject));
+  // Suspension stops repair, so what someone added by hand stays.
+  const stays = (subject: Subject): boolean =>
+    mayHave.has(subjectId(subject)) || (obstacle?.state === 'paused' && addedByHand(subject));
+
+  const present = live?.subjects ?? [];
+  const leaving = present.filter((subject) => !stays(subject));
+  const demoted = holders(kept).filter((subject) => !wasGiven.has(subjectId(subject)));
+  const subjects = uniqueBy([...present.filter(stays), ...demoted], subjectId);
+  if (leaving.length === 0 && subjects.length === present.length) return { subjects, actions: [] };
+
+  const object = bindingObject(team.metadata.name, targetNamespace(team), role, subjects);
+  const actions: Action[] =
+    live && subjects.length === 0
+      ? emptyOut(live, mayHave.size > 0)
+      : [{ type: 'apply', kind: TEAM_BINDING, object, onlyIf: live }];
+  if (live && leaving.some(addedByHand)) {
+    Object.assign(
+      actions.at(-1) as Action,
+      repairReport(live, [{ path: ['subjects'], desired: subjects, live: present, added: false }]),
+    );
+  }
+  return { subjects, actions };
 }
 
 /** Someone's finalizer would keep a deleted binding in force, so such a binding is emptied first. */

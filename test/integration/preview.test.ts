@@ -4,8 +4,14 @@ import { expect, test } from '@jest/globals';
 import { Annotation } from '../../src/api/names.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { yaml } from '../../src/cli/output.js';
-import { CLUSTER_ROLE, CLUSTER_ROLE_BINDING, NAMESPACE, POD, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
-import { SERVICE_ACCOUNT } from '../../src/kube/builtin.js';
+import {
+  CLUSTER_ROLE,
+  CLUSTER_ROLE_BINDING,
+  NAMESPACE,
+  POD,
+  RESOURCE_QUOTA,
+  SERVICE_ACCOUNT,
+} from '../../src/kube/builtin.js';
 import { pathOf } from '../../src/kube/kinds.js';
 import { useCluster } from '../support/cluster.js';
 import { teamspace } from '../support/command.js';

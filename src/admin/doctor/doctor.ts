@@ -13,8 +13,17 @@ import { type Outcome, overall } from '../verify/check.js';
 import { type Finding, guarded, orPass } from './finding.js';
 import { checkCrds, type Installation, readInstallation } from './installation.js';
 import { checkLeader, startWorker } from './leader.js';
-import { behind, isBehind, orphan, outsideAccess, type Owner, stalled, stuckNamespace, stuckOwner } from './objects.js';
-import { withoutTeam } from './objects.js';
+import {
+  behind,
+  isBehind,
+  orphan,
+  outsideAccess,
+  type Owner,
+  stalled,
+  stuckNamespace,
+  stuckOwner,
+  withoutTeam,
+} from './objects.js';
 import { checkPermissions } from './permissions.js';
 import { checkPolicies } from './policies.js';
 

@@ -8,8 +8,15 @@ import { SYSTEM_NAMESPACE, WORKER_NAME } from '../../api/names.js';
 import type { Schema } from '../../api/schema.js';
 import { TEAMSPACE } from '../../api/teamspace.js';
 import { WEBAPP } from '../../api/webapp.js';
-import { CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CRD, DEPLOYMENT, SERVICE_ACCOUNT } from '../../kube/builtin.js';
-import type { CustomResourceDefinition, Deployment } from '../../kube/builtin.js';
+import {
+  CLUSTER_ROLE,
+  CLUSTER_ROLE_BINDING,
+  CRD,
+  type CustomResourceDefinition,
+  DEPLOYMENT,
+  type Deployment,
+  SERVICE_ACCOUNT,
+} from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import { isDeleting } from '../../kube/objects.js';
 import { attempt, ifPresent, type Read } from '../../kube/read.js';

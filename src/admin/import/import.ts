@@ -3,8 +3,17 @@ import { crdName } from '../../api/definition.js';
 import { installedOptions } from '../../api/installed.js';
 import { TEAMSPACE } from '../../api/teamspace.js';
 import { validatorFor } from '../../api/validate.js';
-import { CRD, LIMIT_RANGE, NAMESPACE, NETWORK_POLICY, POD, RESOURCE_QUOTA, ROLE } from '../../kube/builtin.js';
-import { type Namespace, ROLE_BINDING } from '../../kube/builtin.js';
+import {
+  CRD,
+  LIMIT_RANGE,
+  NAMESPACE,
+  type Namespace,
+  NETWORK_POLICY,
+  POD,
+  RESOURCE_QUOTA,
+  ROLE,
+  ROLE_BINDING,
+} from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import type { Kind } from '../../kube/kinds.js';
 import { isDeleting, type KubeObject } from '../../kube/objects.js';

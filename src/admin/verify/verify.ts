@@ -5,8 +5,18 @@
 import type { KubeClient } from '../../kube/client.js';
 import { timestamp } from '../../kube/objects.js';
 import { pause } from '../../support/async.js';
-import { type Check, type Look, type Outcome, overall, pass, type Question, type Seen, some } from './check.js';
-import { type Target, unknown } from './check.js';
+import {
+  type Check,
+  type Look,
+  type Outcome,
+  overall,
+  pass,
+  type Question,
+  type Seen,
+  some,
+  type Target,
+  unknown,
+} from './check.js';
 import { lookForTeam } from './deleted-team.js';
 import { lookForApp } from './deleted-webapp.js';
 import { type Changes, compare, describeChanges, remember, sinceCheck } from './history.js';

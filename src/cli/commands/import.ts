@@ -1,8 +1,14 @@
 import { type Command, Option } from 'commander';
 import type { Imported } from '../../admin/import/import.js';
 import { Exit, Failure } from '../../support/errors.js';
-import { type ClusterFlags, examples, namespaceName, usingCluster, withClusterFlags } from '../flags.js';
-import { workerNamespaceOption } from '../flags.js';
+import {
+  type ClusterFlags,
+  examples,
+  namespaceName,
+  usingCluster,
+  withClusterFlags,
+  workerNamespaceOption,
+} from '../flags.js';
 import { json, note, print, yaml } from '../output.js';
 
 interface Flags extends ClusterFlags {

@@ -2,8 +2,16 @@ import type { Command } from 'commander';
 import { TEAMSPACE } from '../../api/teamspace.js';
 import { Exit } from '../../support/errors.js';
 import { type PassResult, singlePass } from '../../worker/single-pass.js';
-import { archiveFrom, type ArchiveFlags, archiveOption, type ClusterFlags, examples } from '../flags.js';
-import { usingCluster, withClusterFlags, workerNamespaceOption } from '../flags.js';
+import {
+  type ArchiveFlags,
+  archiveFrom,
+  archiveOption,
+  type ClusterFlags,
+  examples,
+  usingCluster,
+  withClusterFlags,
+  workerNamespaceOption,
+} from '../flags.js';
 import { createLogger, type LogFlags, logLevelOption } from '../logger.js';
 import { print, printable } from '../output.js';
 

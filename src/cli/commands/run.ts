@@ -2,8 +2,17 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { type ListenAddress, serveProbes } from '../../runtime/probes.js';
 import { keepHeapSmall } from '../../worker/heap.js';
 import { Worker } from '../../worker/worker.js';
-import { archiveFrom, type ArchiveFlags, archiveOption, type ClusterFlags, duration, examples } from '../flags.js';
-import { usingCluster, withClusterFlags, workerNamespaceOption } from '../flags.js';
+import {
+  type ArchiveFlags,
+  archiveFrom,
+  archiveOption,
+  type ClusterFlags,
+  duration,
+  examples,
+  usingCluster,
+  withClusterFlags,
+  workerNamespaceOption,
+} from '../flags.js';
 import { createLogger, type LogFlags, logLevelOption } from '../logger.js';
 import { stopSignal } from '../signals.js';
 
