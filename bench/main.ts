@@ -31,6 +31,9 @@ const { rounds } = command.opts<{ rounds: number }>();
 if (!Number.isInteger(rounds) || rounds < 1)
   command.error('error: --rounds must be a whole number, 1 or more', { exitCode: 2 });
 
+// An ordinary exit, so that the workers are stopped too.
+process.once('SIGTERM', () => process.exit(1));
+
 const figures: Figure[] = [];
 for (const [name, measure] of Object.entries(MEASURES)) {
   if (command.args.length > 0 && !command.args.includes(name)) continue;

@@ -29,7 +29,9 @@ export class WorkerProcess {
   constructor(kubeconfig: string, flags: string[], onLog: () => void) {
     const args = ['build/teamspace.cjs', 'run', '--kubeconfig', kubeconfig, '--listen', '127.0.0.1:0', ...flags];
     this.child = spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'] });
-    this.closed = once(this.child, 'close');
+    const kill = (): boolean => this.child.kill('SIGKILL');
+    process.once('exit', kill);
+    this.closed = once(this.child, 'close').finally(() => process.off('exit', kill));
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.recent = this.recent.slice(-20_000) + text;
       onLog();
