@@ -43,7 +43,7 @@ export function failedVerdict<R>(failed: readonly Failed<R>[]): Verdict | undefi
 /** The first gives the reason. If the second is a failure, it is still told, and still retried. */
 export function firstOf(first: Verdict | undefined, second: Verdict | undefined): Verdict | undefined {
   if (!first || !second?.error) return first ?? second;
-  return { ...second, reason: first.reason, message: `${first.message} ${second.message}` };
+  return { ...second, reason: first.reason, message: `${first.message.replace(/\.?$/, '.')} ${second.message}` };
 }
 
 /** For an object that is being deleted, and that we no longer hold. */

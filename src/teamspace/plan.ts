@@ -28,7 +28,9 @@ export interface TeamPlan extends Plan {
 export function planTeam(observation: Observation, moment: Moment): TeamPlan {
   const { team, site } = observation;
   const intent = intentOf(observation, moment.now);
-  const idle: TeamPlan = { urgent: [], stages: [secureOwner(TEAMSPACE, team, false)], intent, desired: [] };
+  // An invalid team that has no namespace has nothing to clean up, and before 1.30 the server would refuse the finalizer.
+  const hold = observation.problems.length > 0 ? [] : secureOwner(TEAMSPACE, team, false);
+  const idle: TeamPlan = { urgent: [], stages: [hold], intent, desired: [] };
   const blocked = (cause?: Verdict): TeamPlan => ({ ...idle, obstacle: firstOf(intent.obstacle, cause) });
   if (intent.expiry?.due) {
     const notice: Notice = {
