@@ -1,15 +1,16 @@
 # Run with: promtool test rules monitoring/alerts.test.yaml
 rule_files: [alerts.yaml]
 tests:
-  - input_series:
-      - { series: 'teamspace_leader{instance="a"}', values: '1x10 0x60' }
-      - { series: 'teamspace_leader{instance="b"}', values: '0x70' }
-      - { series: 'teamspace_team_ready{team="stuck",reason="ExceedsClass"}', values: '0x70' }
-      - { series: 'teamspace_team_ready{team="paused",reason="Suspended"}', values: '0x70' }
-      - { series: 'teamspace_team_quota_hard{team="full",resource="pods"}', values: '10x70' }
-      - { series: 'teamspace_team_quota_used{team="full",resource="pods"}', values: '10x70' }
-      - { series: 'teamspace_team_quota_hard{team="full",resource="services.loadbalancers"}', values: '0x70' }
-      - { series: 'teamspace_team_quota_used{team="full",resource="services.loadbalancers"}', values: '0x70' }
+  - interval: 1m
+    input_series:
+      - { series: 'teamspace_leader{instance="a"}', values: '1+0x10 0+0x60' }
+      - { series: 'teamspace_leader{instance="b"}', values: '0+0x70' }
+      - { series: 'teamspace_team_ready{team="stuck",reason="ExceedsClass"}', values: '0+0x70' }
+      - { series: 'teamspace_team_ready{team="paused",reason="Suspended"}', values: '0+0x70' }
+      - { series: 'teamspace_team_quota_hard{team="full",resource="pods"}', values: '10+0x70' }
+      - { series: 'teamspace_team_quota_used{team="full",resource="pods"}', values: '10+0x70' }
+      - { series: 'teamspace_team_quota_hard{team="full",resource="services.loadbalancers"}', values: '0+0x70' }
+      - { series: 'teamspace_team_quota_used{team="full",resource="services.loadbalancers"}', values: '0+0x70' }
     alert_rule_test:
       - { eval_time: 10m, alertname: TeamSpaceNoLeader, exp_alerts: [] }
       - eval_time: 20m
