@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
+import { KubeClient } from '../../../src/kube/client.js';
 import { FolderArchive } from '../../../src/teamspace/archive/folder.js';
 import { scratchDirectory, teamspace } from '../../support/command.js';
 
@@ -71,4 +72,15 @@ test('a folder that is not there is no empty archive', async () => {
     code: 3,
     stdout: '',
   });
+});
+
+test("a worker that may no longer write leaves its successor's record in place", async () => {
+  await archive.store(record('a', 'new'));
+  const beforeWrite = () => {
+    throw new Error('no longer the leader');
+  };
+  await expect(archive.store(record('a', 'old'), new KubeClient(undefined, { beforeWrite }))).rejects.toThrow(
+    'no longer the leader',
+  );
+  expect((await archive.read()).records).toEqual([record('a', 'new')]);
 });
