@@ -41,7 +41,7 @@ mkdirSync('build/types', { recursive: true });
 writeFileSync(`${COMMAND}.new`, ascii, { mode: 0o755 });
 renameSync(`${COMMAND}.new`, COMMAND);
 
-const external = Object.keys(manifest.dependencies);
+const external = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 await build({ ...common, entryPoints: ['charts/index.ts'], outfile: 'build/index.cjs', external });
 // The library is CommonJS, which both kinds of module can import, and its declarations have to say so.
 writeFileSync('build/types/package.json', '{ "type": "commonjs" }\n');

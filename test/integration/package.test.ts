@@ -13,13 +13,13 @@ test('the packed files give the command and the constructs, with only the declar
   const home = join(directory, 'node_modules/teamspace');
   try {
     // Not `npm pack`, whose `prepare` would rebuild the command under the other tests.
-    const { files, bin, dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+    const { files, bin, dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
     mkdirSync(home, { recursive: true });
     await run('cp', ['-R', 'package.json', ...files, home]);
     const node = async (...args) => (await run(process.execPath, args, { cwd: directory })).stdout;
     expect(await node(join(home, bin.teamspace), 'manifests')).toContain('name: teamspaces.platform.labhub.io');
 
-    for (const name of Object.keys(dependencies)) {
+    for (const name of Object.keys({ ...dependencies, ...peerDependencies })) {
       mkdirSync(dirname(join(directory, 'node_modules', name)), { recursive: true });
       symlinkSync(resolve('node_modules', name), join(directory, 'node_modules', name));
     }
