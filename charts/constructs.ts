@@ -11,6 +11,7 @@ import { formatProblem, validatorFor } from '../src/api/validate.js';
 import { WEBAPP, type WebAppSpec } from '../src/api/webapp.js';
 import type { Kind } from '../src/kube/kinds.js';
 import type { KubeObject } from '../src/kube/objects.js';
+import { MOST_PODS } from './options.js';
 
 export interface ResourceProps<Spec> {
   /** @default - the construct's id is the name, since a generated one would end up in a namespace's name */
@@ -32,7 +33,7 @@ function validateAtSynthesis(construct: ApiObject, definition: Definition): void
     validate() {
       const object = construct.toJson() as KubeObject;
       const roles = [...JSON.stringify(object).matchAll(/"role":"([^"]*)"/g)].map(([, role = '']) => role);
-      const validate = validatorFor(definition, { ...DEFAULT_SCHEMA_OPTIONS, maxPods: 2 ** 31 - 1, roles });
+      const validate = validatorFor(definition, { ...DEFAULT_SCHEMA_OPTIONS, maxPods: MOST_PODS, roles });
       return validate(object).map((problem) => `${definition.kind} ${object.metadata.name}: ${formatProblem(problem)}`);
     },
   });

@@ -5,6 +5,8 @@ import { WORKER_NAME } from '../src/api/names.js';
 import { INSTALLATION_LABELS, type InstallProps, resolveOptions } from './options.js';
 
 const PORT = 8080;
+export const PORT_NAME = 'http';
+export const POD_LABELS = { 'app.kubernetes.io/name': WORKER_NAME };
 
 /** The worker as two pods, one of which leads. Leave it out to run the worker under systemd. */
 export class DeploymentChart extends Chart {
@@ -12,9 +14,8 @@ export class DeploymentChart extends Chart {
     const { namespace, image } = resolveOptions(props);
     super(scope, id, { namespace, labels: INSTALLATION_LABELS });
     const metadata = { name: WORKER_NAME };
-    const labels = { 'app.kubernetes.io/name': WORKER_NAME };
-    const selector = { matchLabels: labels };
-    const probe = (path: string): k8s.HttpGetAction => ({ path, port: k8s.IntOrString.fromString('http') });
+    const selector = { matchLabels: POD_LABELS };
+    const probe = (path: string): k8s.HttpGetAction => ({ path, port: k8s.IntOrString.fromString(PORT_NAME) });
     const amount = (text: string): k8s.Quantity => k8s.Quantity.fromString(text);
 
     new k8s.KubeDeployment(this, 'deployment', {
@@ -23,7 +24,7 @@ export class DeploymentChart extends Chart {
         replicas: 2,
         selector,
         template: {
-          metadata: { labels },
+          metadata: { labels: POD_LABELS },
           spec: {
             serviceAccountName: WORKER_NAME,
             // No user is named: OpenShift admits only one of the namespace's range, and elsewhere the image's holds.
@@ -42,7 +43,7 @@ export class DeploymentChart extends Chart {
                 image,
                 imagePullPolicy: 'IfNotPresent',
                 args: ['run', '--namespace', namespace, '--listen', `:${PORT}`],
-                ports: [{ name: 'http', containerPort: PORT }],
+                ports: [{ name: PORT_NAME, containerPort: PORT }],
                 readinessProbe: { httpGet: probe('/readyz'), periodSeconds: 5, timeoutSeconds: 3 },
                 livenessProbe: {
                   httpGet: probe('/healthz'),

@@ -1,22 +1,44 @@
 /** The cdk8s app that writes `dist/`. */
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { App } from 'cdk8s';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { App, Yaml } from 'cdk8s';
 import { Command } from 'commander';
+import { definitionsOf } from '../src/api/kinds.js';
 import { Failure } from '../src/support/errors.js';
 import { withInstallFlags } from './flags.js';
+import { helmChart } from './helm/chart.js';
 import { addInstallation } from './installation.js';
-import type { InstallProps } from './options.js';
+import { jsonSchema, schemaFileName } from './json-schema.js';
+import { type InstallProps, resolveOptions } from './options.js';
 import { SystemdUnit } from './systemd.js';
 
 const command = withInstallFlags(new Command()).parse();
 try {
-  const props = command.opts<InstallProps>();
+  const options = resolveOptions(command.opts<InstallProps>());
   const app = new App();
-  addInstallation(app, props);
-  const unit = new SystemdUnit(app, 'unit', props);
+  addInstallation(app, options);
+  const unit = new SystemdUnit(app, 'unit', options);
   app.synth();
-  writeFileSync(join(app.outdir, unit.fileName), unit.text);
+  const write = (path: string, text: string): void => {
+    mkdirSync(dirname(join(app.outdir, path)), { recursive: true });
+    writeFileSync(join(app.outdir, path), text);
+  };
+  write(unit.fileName, unit.text);
+
+  // `kubectl apply -f dist/` reads each .yaml and .json at the top, so the rest has no such ending or goes in a folder.
+  write(
+    'Kustomization',
+    Yaml.stringify({
+      apiVersion: 'kustomize.config.k8s.io/v1beta1',
+      kind: 'Kustomization',
+      // The order of the files, which confines the worker before it has rights.
+      sortOptions: { order: 'fifo' },
+      resources: app.charts.map(({ node }) => `${node.id}${app.outputFileExtension}`),
+    }),
+  );
+  for (const [path, text] of Object.entries(helmChart(options))) write(`helm/teamspace/${path}`, text);
+  for (const definition of definitionsOf(options))
+    write(`schemas/${schemaFileName(definition)}`, `${JSON.stringify(jsonSchema(definition, options), null, 2)}\n`);
 } catch (error) {
   if (!(error instanceof Failure)) throw error;
   command.error(`error: ${error.message}`, { exitCode: error.exitCode });

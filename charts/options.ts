@@ -8,6 +8,12 @@ import { Exit, Failure } from '../src/support/errors.js';
 export type InstallProps = Partial<InstallOptions>;
 
 export const INSTALLATION_LABELS = { [Label.partOf]: WORKER_NAME };
+/** For what holds or guards teams' data, so that `helm uninstall` leaves it. */
+export const KEPT_BY_HELM = { 'helm.sh/resource-policy': 'keep' };
+
+export const IMAGE = '^[!-~]+$';
+export const ROLE_NAME = '^[A-Za-z0-9][-A-Za-z0-9_.:]*$';
+export const MOST_PODS = 2 ** 31 - 1;
 
 /** Fills in the defaults. The values end up in CEL rules, object names and a unit file, so their form is checked here. */
 export function resolveOptions(props: InstallProps = {}): InstallOptions {
@@ -22,15 +28,15 @@ export function resolveOptions(props: InstallProps = {}): InstallOptions {
     `--namespace ${JSON.stringify(namespace)} is no namespace name. Use lower-case letters, digits and "-"`,
   );
   demand(
-    Number.isInteger(maxPods) && maxPods >= 1 && maxPods < 2 ** 31,
+    Number.isInteger(maxPods) && maxPods >= 1 && maxPods <= MOST_PODS,
     '--max-pods must be a whole number, 1 or more',
   );
   demand(new RegExp(DURATION).test(options.maxGrant ?? ''), '--max-grant must be a duration such as 12h or 7d');
-  demand(/^[!-~]+$/.test(image), '--image must name an image, without spaces');
+  demand(new RegExp(IMAGE).test(image), '--image must name an image, without spaces');
   demand(roles.length > 0, '--roles must name at least one ClusterRole, such as admin,edit,view');
   for (const role of roles)
     demand(
-      /^[A-Za-z0-9][-A-Za-z0-9_.:]*$/.test(role),
+      new RegExp(ROLE_NAME).test(role),
       `--roles: ${JSON.stringify(role)} is no ClusterRole name. Write them as admin,edit,view`,
     );
   demand(!roles.includes(COPIES_NAME), `--roles: ${COPIES_NAME} is the worker's own. Leave it out`);

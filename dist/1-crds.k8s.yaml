@@ -2,6 +2,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    helm.sh/resource-policy: keep
     platform.labhub.io/install-options: '{"namespace":"teamspace-system","maxPods":50,"roles":["admin","edit","view"],"policies":true,"objectKinds":["ServiceAccount","ConfigMap","NetworkPolicy","LimitRange","ResourceQuota"],"copySecrets":false,"maxGrant":"7d","webapps":true,"claims":true}'
   labels:
     app.kubernetes.io/part-of: teamspace
@@ -413,7 +414,7 @@ spec:
                     - message: 'must be a namespace name: lower-case letters, digits and "-", such as "ingress-nginx"'
                       rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                     - message: "default, kube-* and the worker's own namespaces cannot be adopted: name another one"
-                      rule: "!(self in [\"default\",\"teamspace-system\",\"teamspace-archive\"]) && !self.startsWith('kube-')"
+                      rule: "!(self in [\"default\",\"teamspace-system\",\"teamspace-archive\",\"teamspace-system\"]) && !self.startsWith('kube-')"
                     - message: "teamspace-shared holds the sources of copies, and cannot be adopted: name another one"
                       optionalOldSelf: true
                       rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self != 'teamspace-shared')
@@ -1662,6 +1663,8 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  annotations:
+    helm.sh/resource-policy: keep
   labels:
     app.kubernetes.io/part-of: teamspace
   name: teamspaceclasses.platform.labhub.io
@@ -2532,6 +2535,8 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  annotations:
+    helm.sh/resource-policy: keep
   labels:
     app.kubernetes.io/part-of: teamspace
   name: webapps.platform.labhub.io
@@ -3039,6 +3044,8 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  annotations:
+    helm.sh/resource-policy: keep
   labels:
     app.kubernetes.io/part-of: teamspace
   name: teamspaceclaims.platform.labhub.io
@@ -3231,6 +3238,8 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  annotations:
+    helm.sh/resource-policy: keep
   labels:
     app.kubernetes.io/part-of: teamspace
   name: teamspacegrants.platform.labhub.io

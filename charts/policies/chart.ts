@@ -1,7 +1,7 @@
 import { ApiObject, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { POLICY, POLICY_BINDING } from '../../src/kube/builtin.js';
-import { INSTALLATION_LABELS, type InstallProps, resolveOptions } from '../options.js';
+import { INSTALLATION_LABELS, type InstallProps, KEPT_BY_HELM, resolveOptions } from '../options.js';
 import { confinement } from './confinement.js';
 import { DELETION_POLICIES } from './deletion.js';
 import { guardRails } from './guard-rails.js';
@@ -13,10 +13,11 @@ export class PoliciesChart extends Chart {
     const options = resolveOptions(props);
     for (const policy of [...DELETION_POLICIES, ...guardRails(options), ...confinement(options)]) {
       const { name, rules, namespaceSelector = {}, objectSelector = {}, when, variables, validations } = policy;
+      const metadata = { name, annotations: KEPT_BY_HELM };
       new ApiObject(this, name, {
         apiVersion: POLICY.apiVersion,
         kind: POLICY.kind,
-        metadata: { name },
+        metadata,
         spec: {
           failurePolicy: 'Fail',
           // The defaults are spelt out, or each `kubectl apply` would see a change.
@@ -34,7 +35,7 @@ export class PoliciesChart extends Chart {
       new ApiObject(this, `${name}-binding`, {
         apiVersion: POLICY_BINDING.apiVersion,
         kind: POLICY_BINDING.kind,
-        metadata: { name },
+        metadata,
         spec: { policyName: name, validationActions: ['Deny'] },
       });
     }

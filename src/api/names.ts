@@ -72,6 +72,10 @@ export const Annotation = {
   retried: `${GROUP}/retried`,
 } as const;
 
+/** Helm puts these on the objects of a release. */
+export const HELM_RELEASE = 'meta.helm.sh/release-name';
+export const HELM_NAMESPACE = 'meta.helm.sh/release-namespace';
+
 export const NAMESPACE_PREFIX = 'team-';
 export const LONGEST_TEAM_NAME = 63 - NAMESPACE_PREFIX.length;
 /** Between a parent's name and a claim's. */

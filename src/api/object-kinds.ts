@@ -9,6 +9,8 @@ export interface Resource {
 
 export const DEFAULT_OBJECT_KINDS = ['ServiceAccount', 'ConfigMap', 'NetworkPolicy', 'LimitRange', 'ResourceQuota'];
 
+export const RESOURCE_NAME = `^([a-z][-a-z0-9]*)(?:[.](${DNS_SUBDOMAIN}))?$`;
+
 const BUILT_IN = new Map(
   Object.entries({
     '': [
@@ -43,7 +45,7 @@ export function usualPlural(kind: string): string {
 
 /** `name` is a built-in kind such as `Role`, or `<plural>.<group>`. Unset if it is neither, or is Secret. */
 export function resourceNamed(name: string): Resource | undefined {
-  const [, plural, group = ''] = new RegExp(`^([a-z][-a-z0-9]*)(?:[.](${DNS_SUBDOMAIN}))?$`).exec(name) ?? [];
+  const [, plural, group = ''] = new RegExp(RESOURCE_NAME).exec(name) ?? [];
   return BUILT_IN.get(name) ?? (plural && name !== 'secrets' ? { plural, group } : undefined);
 }
 

@@ -38,7 +38,13 @@ function choices({
 }
 
 /** The command that applies these files of `dist/`, or all of them. Where `dist/` would undo a choice, all with that choice. */
-export function reapply(options: InstallOptions, ...files: File[]): string {
+export function reapply({ options, release }: Pick<Installation, 'options' | 'release'>, ...files: File[]): string {
+  // kubectl would undo the release's other values, such as its replicas.
+  if (release) {
+    const target = `${shellWord(release.name)} dist/helm/teamspace -n ${shellWord(release.namespace)}`;
+    const policies = options.policies && files.join() === '2-policies' ? ' --set policies=true' : '';
+    return `helm upgrade ${target} --reset-then-reuse-values${policies}`;
+  }
   const image = options.image === DEFAULT_OPTIONS.image ? [] : ['--image', options.image];
   const flags = choices(options);
   if (flags.length === 0 && files.length > 0)
@@ -54,11 +60,11 @@ export async function upgradeAdvice(client: KubeClient, namespace: string): Prom
   const first = await read(namespace);
   const installation = first?.elsewhere ? await read(first.elsewhere) : first;
   if (!installation?.optionsKnown) return `Apply this release's manifests first: "teamspace doctor" prints the command`;
-  const { options, deployment, crdsOnly, crds } = installation;
+  const { deployment, crdsOnly, crds } = installation;
   // A worker that runs outside the cluster needs no Deployment.
   const outside = !deployment && crds.get(TEAMSPACE)?.state === 'present';
   const files: File[] = crdsOnly ? ['1-crds'] : ['1-crds', '2-policies', '3-rbac'];
-  const command = outside ? reapply(options, ...files) : reapply(options);
+  const command = outside ? reapply(installation, ...files) : reapply(installation);
   return `Apply ${command.startsWith('kubectl') ? 'dist/' : "this release's manifests"} first: ${command}`;
 }
 

@@ -3,7 +3,7 @@ import { installedOptions, recordedOptions } from '../api/crd.js';
 import { crdName, type Definition } from '../api/definition.js';
 import { DEFAULT_OPTIONS, type InstallOptions } from '../api/installation.js';
 import { ALL_DEFINITIONS } from '../api/kinds.js';
-import { Label, WORKER_NAME } from '../api/names.js';
+import { HELM_NAMESPACE, HELM_RELEASE, Label, WORKER_NAME } from '../api/names.js';
 import { TEAMSPACE } from '../api/teamspace.js';
 import { WEBAPP } from '../api/webapp.js';
 import {
@@ -16,6 +16,7 @@ import {
   SERVICE_ACCOUNT,
 } from '../kube/builtin.js';
 import { KubeClient } from '../kube/client.js';
+import type { KubeObject } from '../kube/objects.js';
 import { ABSENT, attempt, ifPresent, type Read } from '../kube/read.js';
 
 const FIRST_MINOR_WITH_POLICIES = 30;
@@ -32,6 +33,8 @@ export interface Installation {
   /** Where the ClusterRoleBinding says that the worker is, if that is not where it was looked for. */
   elsewhere?: string;
   deployment?: Deployment;
+  /** The Helm release that the worker belongs to. */
+  release?: { name: string; namespace: string };
   /** Whether the CRDs and the Deployment could be read, which say all that the manifests need. */
   optionsKnown: boolean;
 }
@@ -64,6 +67,9 @@ export async function readInstallation(client: KubeClient, namespace: string): P
       rules?.some(({ resources }) => resources?.includes(definition.plural)),
     ) ||
     (teams?.metadata.labels?.[Label.partOf] !== WORKER_NAME && !rules);
+  // Not from a CRD, which keeps these annotations after the release is gone.
+  const marks = [deployed, role, account].map((read) => ifPresent<KubeObject>(read)?.metadata.annotations);
+  const { [HELM_RELEASE]: name, [HELM_NAMESPACE]: releasedIn } = marks.find((each) => each?.[HELM_RELEASE]) ?? {};
   return {
     options: {
       ...installed,
@@ -79,6 +85,7 @@ export async function readInstallation(client: KubeClient, namespace: string): P
     doubt: [...definitions, account, role, binding].find((read) => read.state === 'unknown')?.error,
     elsewhere: boundNamespaces.includes(namespace) ? undefined : boundNamespaces[0],
     deployment,
+    release: name && releasedIn ? { name, namespace: releasedIn } : undefined,
     optionsKnown: [...definitions, deployed].every(({ state }) => state !== 'unknown'),
   };
 }

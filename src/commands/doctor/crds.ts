@@ -8,7 +8,7 @@ import { isDeleting } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
 import { type Finding, unchecked } from './finding.js';
 
-export function checkCrds({ crds, options, doubt }: Installation): Finding[] {
+export function checkCrds({ crds, options, release, doubt }: Installation): Finding[] {
   const check = 'crds';
   return [...crds].map(([definition, read]): Finding => {
     if (read.state === 'unknown') return unchecked(check, read.error);
@@ -28,7 +28,12 @@ export function checkCrds({ crds, options, doubt }: Installation): Finding[] {
     }
     const problem = crdProblem(definition, crd);
     return problem
-      ? { check, verdict: 'fail', message: `${problem.replace(/^t/, 'T')}.`, fix: reapply(options, '1-crds') }
+      ? {
+          check,
+          verdict: 'fail',
+          message: `${problem.replace(/^t/, 'T')}.`,
+          fix: reapply({ options, release }, '1-crds'),
+        }
       : { check, verdict: 'pass', message: `The CRD ${name} fits this release.` };
   });
 }

@@ -27,7 +27,7 @@ interface Access {
 }
 
 export async function checkPermissions(client: KubeClient, installation: Installation): Promise<Finding[]> {
-  const { options, crdsOnly, doubt } = installation;
+  const { options, release, crdsOnly, doubt } = installation;
   if (doubt) return [unchecked(check, doubt)];
   const { namespace } = options;
   const needed = [
@@ -41,7 +41,7 @@ export async function checkPermissions(client: KubeClient, installation: Install
     isAllowed(client, access, crdsOnly ? undefined : { user, groups }),
   );
   const lacking = describe(needed.filter((_, index) => !allowed[index]));
-  const fix = reapply(options, '3-rbac');
+  const fix = reapply({ options, release }, '3-rbac');
   if (crdsOnly) {
     const setting =
       'The worker has no account of its own, so it runs with the rights of the kubeconfig that it is given.';

@@ -15,14 +15,14 @@ const check = 'policies';
 /** `teams` is called only where it matters whether any of them counts on the policies. */
 export async function checkPolicies(
   client: KubeClient,
-  { options, servesPolicies, crdsOnly, doubt }: Installation,
+  { options, release, servesPolicies, crdsOnly, doubt }: Installation,
   teams: () => Promise<TeamSpace[]>,
 ): Promise<Finding[]> {
   const loss = 'Nothing guards the CRDs, and deletionPolicy Forbid and network.locked are not enforced.';
   if (!servesPolicies)
     return [{ check, verdict: 'note', message: `Admission policies need Kubernetes 1.30 or later. ${loss}` }];
   if (doubt) return [unchecked(check, doubt)];
-  const fix = reapply({ ...options, policies: true }, '2-policies');
+  const fix = reapply({ options: { ...options, policies: true }, release }, '2-policies');
   const live = (await Promise.all([POLICY, POLICY_BINDING].map((kind) => client.list(kind)))).flat();
   const installed = new Map(live.map((object) => [describeObject(object), object]));
   const desired = synthesize((app) => new PoliciesChart(app, 'policies', options));

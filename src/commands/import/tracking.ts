@@ -1,4 +1,5 @@
 /** Which deployment tool would delete an object once it leaves Git, and what stops that. `doctor` uses it too. It is pure. */
+import { HELM_RELEASE } from '../../api/names.js';
 import type { Metadata } from '../../kube/objects.js';
 
 type Marks = Pick<Metadata, 'labels' | 'annotations'>;
@@ -17,7 +18,7 @@ export interface Tracker {
 const ARGO_KEEPS = ['Prune=false', 'Delete=false'];
 
 export function inHelmRelease({ annotations }: Marks): boolean {
-  return annotations?.['meta.helm.sh/release-name'] !== undefined;
+  return annotations?.[HELM_RELEASE] !== undefined;
 }
 
 const TRACKERS: Tracker[] = [

@@ -1,5 +1,5 @@
 /** The steps that remove the product and keep all data. They need no worker, and each can be repeated. */
-import { installedOptions } from '../../api/crd.js';
+import { installedOptions, recordedOptions } from '../../api/crd.js';
 import { crdName, type Definition } from '../../api/definition.js';
 import { Label, SYSTEM_NAMESPACE, WORKER_NAME } from '../../api/names.js';
 import { TEAMSPACE } from '../../api/teamspace.js';
@@ -42,6 +42,8 @@ export interface Step {
 export async function planUninstall(client: KubeClient, archive: Archive): Promise<{ steps: Step[]; kept: string }> {
   const namespaces = [
     SYSTEM_NAMESPACE,
+    // A Helm release's own namespace has no label of ours.
+    recordedOptions(await client.get(builtin.CRD, crdName(TEAMSPACE))).namespace,
     ...(await client.list(builtin.NAMESPACE, INSTALLED)).map(({ metadata }) => metadata.name),
   ];
   // Anyone may use that label, so the name and the place have to fit too.

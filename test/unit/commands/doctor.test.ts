@@ -15,7 +15,7 @@ test.each([
   [{ maxPods: 9, image: 'a/t:1' }, 'teamspace manifests --max-pods 9 --image a/t:1 | kubectl apply -f -'],
   [{ namespace: 'ops', roles: ['view'] }, 'teamspace manifests --namespace ops --roles view | kubectl apply -f -'],
 ])('a fix keeps the options %j', (options, command) => {
-  expect(reapply({ ...DEFAULT_OPTIONS, ...options }, '3-rbac')).toBe(command);
+  expect(reapply({ options: { ...DEFAULT_OPTIONS, ...options } }, '3-rbac')).toBe(command);
 });
 
 test.each([

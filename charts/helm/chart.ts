@@ -1,0 +1,128 @@
+/** The files of the Helm chart. */
+import { readFileSync } from 'node:fs';
+import { App, type Chart, Yaml } from 'cdk8s';
+import type { k8s } from 'cdk8s-plus-28';
+import { parse } from 'yaml';
+import manifest from '../../package.json' with { type: 'json' };
+import type { InstallOptions } from '../../src/api/installation.js';
+import { SYSTEM_NAMESPACE, WORKER_NAME } from '../../src/api/names.js';
+import { NAMESPACE } from '../../src/kube/builtin.js';
+import type { KubeObject } from '../../src/kube/objects.js';
+import { mapValues } from '../../src/support/json.js';
+import { CrdsChart } from '../crds.js';
+import { DeploymentChart, POD_LABELS, PORT_NAME } from '../deployment.js';
+import { INSTALLATION_LABELS, type InstallProps } from '../options.js';
+import { PoliciesChart } from '../policies/chart.js';
+import { RbacChart } from '../rbac.js';
+import { fillIn, OPTIONS_HELPER, PLACEHOLDERS, READ_OPTIONS } from './placeholders.js';
+import { raw, valueOf, when, withSwitches } from './template.js';
+import { chartValues, POD_VALUES, valuesFile, valuesSchema } from './values.js';
+
+type ChartClass = new (app: App, id: string, props: InstallProps) => Chart;
+
+const SWITCHES = ['webapps', 'claims', 'copySecrets'] as const;
+const RULE_FILES = ['monitoring/alerts.yaml'];
+
+const NOTES = `The worker runs in the namespace {{ $options.namespace }}. To check it:
+
+  teamspace doctor --namespace {{ $options.namespace }}
+
+"helm uninstall" stops the worker, and leaves the CRDs, the admission policies and every team.`;
+
+/** `options` become the defaults of the values. */
+export function helmChart(options: InstallOptions): Record<string, string> {
+  const { spec, container } = workerPods(options);
+  const values = chartValues(options, { replicas: spec.replicas, resources: container.resources });
+  const { name, version, description } = manifest;
+  const templates = {
+    // Not in `crds/`, which Helm never upgrades.
+    'crds.yaml': templateOf(CrdsChart, ['policies', ...SWITCHES]),
+    'policies.yaml': when('.Values.policies', templateOf(PoliciesChart, SWITCHES)),
+    'rbac.yaml': templateOf(RbacChart, SWITCHES),
+    'namespace.yaml': workerNamespace(),
+    'deployment.yaml': deployment(),
+    'monitoring.yaml': monitoring(),
+    'NOTES.txt': [NOTES],
+  };
+  const text = (lines: string[]): string => `${[READ_OPTIONS, ...lines].join('\n').trimEnd()}\n`;
+  return {
+    'Chart.yaml': Yaml.stringify({ apiVersion: 'v2', name, description, version, appVersion: version }),
+    'values.yaml': valuesFile(values),
+    'values.schema.json': `${JSON.stringify(valuesSchema(values), null, 2)}\n`,
+    'templates/_options.tpl': `${OPTIONS_HELPER}\n`,
+    ...Object.fromEntries(Object.entries(templates).map(([file, lines]) => [`templates/${file}`, text(lines)])),
+  };
+}
+
+function synthesize(chart: ChartClass, props: InstallProps): KubeObject[] {
+  return new chart(new App(), 'chart', { ...PLACEHOLDERS, ...props }).toJson() as KubeObject[];
+}
+
+function isWorkerNamespace({ kind, metadata: { name } }: KubeObject): boolean {
+  return kind === NAMESPACE.kind && [PLACEHOLDERS.namespace, SYSTEM_NAMESPACE].includes(name);
+}
+
+function templateOf(chart: ChartClass, switches: readonly (keyof InstallOptions)[]): string[] {
+  return withSwitches(switches, (setting) =>
+    fillIn(synthesize(chart, setting as InstallProps).filter((object) => !isWorkerNamespace(object))),
+  );
+}
+
+/** Helm stores a release in its namespace, which therefore has to exist first and cannot be part of it. */
+function workerNamespace(): string[] {
+  const linesFor = (props: InstallProps): string[] => fillIn(synthesize(RbacChart, props).filter(isWorkerNamespace));
+  return when(
+    'ne $options.namespace .Release.Namespace',
+    when(`eq $options.namespace "${SYSTEM_NAMESPACE}"`, [
+      ...linesFor({ namespace: SYSTEM_NAMESPACE }),
+      '{{- else }}',
+      ...linesFor({}),
+    ]),
+  );
+}
+
+function workerPods(props: InstallProps): {
+  objects: KubeObject[];
+  spec: k8s.DeploymentSpec;
+  container: k8s.Container;
+} {
+  const objects = synthesize(DeploymentChart, props);
+  const { spec } = objects[0] as KubeObject & { spec: k8s.DeploymentSpec };
+  return { objects, spec, container: spec.template.spec?.containers[0] as k8s.Container };
+}
+
+function deployment(): string[] {
+  const { objects, spec, container } = workerPods({});
+  const labels = when('.Values.metricLabels', ['- --metric-labels', '- {{ join "," .Values.metricLabels | toJson }}']);
+  container.args?.push(raw(labels.join('\n')));
+  Object.assign(spec, { replicas: valueOf('.Values.replicas') });
+  Object.assign(container, { resources: valueOf('.Values.resources') });
+  Object.assign(
+    spec.template.spec ?? {},
+    mapValues(POD_VALUES, (_, name) => valueOf(`.Values.${name}`)),
+  );
+  // A field whose value is empty is left out.
+  return fillIn(objects).flatMap((line) => {
+    const name = Object.keys(POD_VALUES).find((key) => line.includes(`.Values.${key} `));
+    return name ? when(`.Values.${name}`, [line]) : [line];
+  });
+}
+
+function monitoring(): string[] {
+  const optional = (value: string, kind: string, spec: object): string[] => {
+    const labels = valueOf(
+      `(merge (fromJson \`${JSON.stringify(INSTALLATION_LABELS)}\`) (default dict .Values.${value}.labels))`,
+    );
+    const metadata = { name: WORKER_NAME, namespace: PLACEHOLDERS.namespace, labels };
+    return when(`.Values.${value}.enabled`, fillIn([{ apiVersion: 'monitoring.coreos.com/v1', kind, metadata, spec }]));
+  };
+  const groups = RULE_FILES.flatMap((file) => (parse(readFileSync(file, 'utf8')) as { groups: object[] }).groups);
+  return [
+    ...optional('podMonitor', 'PodMonitor', {
+      selector: { matchLabels: POD_LABELS },
+      // Or Prometheus would put the worker's namespace in place of the team's.
+      podMetricsEndpoints: [{ port: PORT_NAME, honorLabels: true }],
+    }),
+    ...optional('prometheusRule', 'PrometheusRule', { groups }),
+  ];
+}

@@ -1,0 +1,85 @@
+{{- $options := include "teamspace.options" . | fromJson }}
+{{- if .Values.podMonitor.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  name: teamspace
+  namespace: {{ toJson $options.namespace }}
+  labels: {{ toJson (merge (fromJson `{"app.kubernetes.io/part-of":"teamspace"}`) (default dict .Values.podMonitor.labels)) }}
+spec:
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: teamspace
+  podMetricsEndpoints:
+    - port: http
+      honorLabels: true
+{{- end }}
+{{- if .Values.prometheusRule.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: teamspace
+  namespace: {{ toJson $options.namespace }}
+  labels: {{ toJson (merge (fromJson `{"app.kubernetes.io/part-of":"teamspace"}`) (default dict .Values.prometheusRule.labels)) }}
+spec:
+  groups:
+    - name: teamspace
+      rules:
+        - alert: TeamSpaceNoLeader
+          expr: sum(teamspace_leader) < 1 or absent(teamspace_leader)
+          for: 5m
+          labels:
+            severity: critical
+          annotations:
+            summary: No TeamSpace worker leads, so nothing is provisioned or repaired.
+        - alert: TeamSpaceWorkerNotReady
+          expr: teamspace_ready == 0
+          for: 5m
+          labels:
+            severity: critical
+          annotations:
+            summary: Worker {{ "{{" }} $labels.instance }} cannot see the cluster. Its /readyz names the cause.
+        - alert: TeamSpaceWatchRefused
+          expr: teamspace_watches_refused > 0
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: Worker {{ "{{" }} $labels.instance }} may not watch, and makes a pass every 3 seconds instead.
+        - alert: TeamSpaceReconcilesFailing
+          expr: sum by (kind) (rate(teamspace_reconciles_total{result="error"}[5m])) > 0
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: Reconciles of {{ "{{" }} $labels.kind }} keep failing. The objects' status quotes the cause.
+        - alert: TeamSpaceRepairsFrequent
+          expr: sum by (kind) (increase(teamspace_repairs_total[15m])) > 50
+          labels:
+            severity: warning
+          annotations:
+            summary: Something keeps changing {{ "{{" }} $labels.kind }} objects. A FieldFight Event names it.
+        - alert: TeamNotReady
+          expr: max by (team) (teamspace_team_ready{reason!="Suspended"}) == 0
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: TeamSpace {{ "{{" }} $labels.team }} is not Ready. Its status says why.
+        - alert: TeamSuspendedLong
+          expr: max by (team) (teamspace_team_ready{reason="Suspended"}) == 0
+          for: 24h
+          labels:
+            severity: warning
+          annotations:
+            summary: TeamSpace {{ "{{" }} $labels.team }} has been suspended for a day, and nothing of it is repaired.
+        - alert: TeamQuotaNearlyUsed
+          expr: teamspace_team_quota_used / (teamspace_team_quota_hard > 0) > 0.9
+          for: 1h
+          labels:
+            severity: info
+          annotations:
+            summary: Team {{ "{{" }} $labels.team }} uses over 90% of its {{ "{{" }} $labels.resource }}.
+{{- end }}

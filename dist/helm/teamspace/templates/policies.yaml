@@ -1,0 +1,816 @@
+{{- $options := include "teamspace.options" . | fromJson }}
+{{- if .Values.policies }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-installation
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: oldObject.metadata.name in ["teamspaces.platform.labhub.io","teamspaceclasses.platform.labhub.io","webapps.platform.labhub.io","teamspaceclaims.platform.labhub.io","teamspacegrants.platform.labhub.io","teamspace-archive"] || (oldObject.metadata.name == 'teamspace-shared' && oldObject.metadata.?labels[?'app.kubernetes.io/part-of'].orValue('') == 'teamspace')
+      name: ours
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - apiextensions.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - customresourcedefinitions
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - namespaces
+        scope: "*"
+  validations:
+    - expression: oldObject.metadata.?annotations[?'platform.labhub.io/allow-delete'].orValue('') == 'true'
+      message: TeamSpace keeps its data here. To remove the product safely, run "teamspace uninstall". To delete this all the same, annotate it platform.labhub.io/allow-delete=true
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-installation
+spec:
+  policyName: teamspace-protect-installation
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-forbid-deletion
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.labhub.io
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - teamspaces
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - namespaces
+        scope: "*"
+  validations:
+    - expression: request.resource.resource != 'teamspaces' || variables.policy != 'Forbid'
+      message: This TeamSpace has deletionPolicy Forbid. Set its own to Retain or Delete first
+      reason: Forbidden
+    - expression: "!(variables.cascade == 'Foreground' && !has(oldObject.metadata.deletionTimestamp) && (variables.retains || !variables.grace.startsWith('0')) && variables.mayStillOwn)"
+      message: The worker has not confirmed Retain or the grace yet, and a foreground delete could still take the namespace. Wait for its status, or use --cascade=background
+      reason: Forbidden
+    - expression: "!(variables.cascade == 'Orphan' && variables.graceInForce && !variables.retains && !('orphan' in oldObject.metadata.?finalizers.orValue([])))"
+      message: With a deletionGrace, --cascade=orphan cannot be told from a plain delete. To keep the namespace, set deletionPolicy Retain first
+      reason: Forbidden
+    - expression: request.resource.resource != 'namespaces' || oldObject.metadata.?labels[?'platform.labhub.io/protected'].orValue('') != 'true'
+      messageExpression: "'TeamSpace ' + oldObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' has deletionPolicy Forbid. Change that first, or, if the TeamSpace is gone, remove the label platform.labhub.io/protected'"
+      reason: Forbidden
+  variables:
+    - expression: "request.resource.resource != 'teamspaces' ? '' : request.?options.?orphanDependents.orValue(false) ? 'Orphan' : request.?options.?propagationPolicy.orValue('')"
+      name: cascade
+    - expression: oldObject.?spec.?deletionPolicy.orValue(oldObject.?status.?classProtection.?deletionPolicy.orValue(''))
+      name: policy
+    - expression: oldObject.?spec.?deletionGrace.orValue(oldObject.?status.?classProtection.?deletionGrace.orValue('0s'))
+      name: grace
+    - expression: variables.policy == 'Retain' || (variables.policy == '' && ('namespace' in oldObject.?spec.orValue({}) || oldObject.?status.?namespaceOrigin.orValue('') == 'Adopted'))
+      name: retains
+    - expression: oldObject.?status.?deletionGrace.orValue('') != ''
+      name: graceInForce
+    - expression: "(oldObject.?status.?deletionPolicy.orValue('') == 'Delete' && !variables.graceInForce) || ('platform.labhub.io/cleanup' in oldObject.metadata.?finalizers.orValue([]) && oldObject.metadata.generation > 1 && !oldObject.?status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) >= oldObject.metadata.generation - (c.type == \"Ready\" && c.status == \"True\" ? 1 : 0)))"
+      name: mayStillOwn
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-forbid-deletion
+spec:
+  policyName: teamspace-forbid-deletion
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-managed-objects
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace'
+      name: not-the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: Exists
+    objectSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: Exists
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - limitranges
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - resourcequotas
+        scope: "*"
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - networkpolicies
+        scope: "*"
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - rolebindings
+        scope: "*"
+  validations:
+    - expression: oldObject.metadata.name != variables.ourName || variables.going || authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed()
+      messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' manages this object. Ask for a change to that TeamSpace instead'"
+      reason: Forbidden
+  variables:
+    - expression: "has(oldObject.roleRef) ? 'team-' + oldObject.roleRef.name : {\"limitranges\":\"team-limits\",\"resourcequotas\":\"team-quota\",\"networkpolicies\":\"team-isolation\"}[request.resource.resource]"
+      name: ourName
+    - expression: has(namespaceObject.metadata.deletionTimestamp) || (oldObject != null && has(oldObject.metadata.deletionTimestamp) && (object == null || ((object.?spec == oldObject.?spec) && (object.?subjects == oldObject.?subjects))))
+      name: going
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-managed-objects
+spec:
+  policyName: teamspace-protect-managed-objects
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-declared-objects
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace'
+      name: not-the-worker
+    - expression: oldObject.metadata.?annotations[?'platform.labhub.io/object'].orValue('').endsWith('/' + request.kind.kind + '/' + oldObject.metadata.name)
+      name: marked
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: Exists
+    objectSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: Exists
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - limitranges
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - resourcequotas
+        scope: "*"
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - networkpolicies
+        scope: "*"
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - rolebindings
+        scope: "*"
+      {{- range $options.objectKinds }}
+      {{- $kind := get $options.resources . }}
+      {{- if not (has . (list "LimitRange" "ResourceQuota" "NetworkPolicy" "RoleBinding")) }}
+      - {"apiGroups":["{{ $kind.group }}"],"apiVersions":["*"],"operations":["UPDATE","DELETE"],"resources":["{{ $kind.plural }}"],"scope":"*"}
+      {{- end }}
+      {{- end }}
+{{- if $.Values.copySecrets }}
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - secrets
+        scope: "*"
+{{- end }}
+  validations:
+    - expression: (request.operation == 'UPDATE' && variables.sameMarks && (!variables.ownsBody || variables.sameBody)) || has(namespaceObject.metadata.deletionTimestamp) || authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed()
+      messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' manages this object. Ask for a change to that TeamSpace instead'"
+      reason: Forbidden
+  variables:
+    - expression: oldObject.metadata.?annotations[?'platform.labhub.io/object'].orValue('').startsWith('Copied/') || request.kind.kind + '.' + request.kind.group in ["LimitRange.","ResourceQuota.","NetworkPolicy.networking.k8s.io","RoleBinding.rbac.authorization.k8s.io","Role.rbac.authorization.k8s.io"]
+      name: ownsBody
+    - expression: (object.?spec == oldObject.?spec) && (object.?roleRef == oldObject.?roleRef) && (object.?subjects == oldObject.?subjects) && (object.?rules == oldObject.?rules) && (object.?data == oldObject.?data) && (object.?binaryData == oldObject.?binaryData) && (object.?immutable == oldObject.?immutable) && (object.?type == oldObject.?type)
+      name: sameBody
+    - expression: ((object.metadata.?labels.orValue({}).all(k, !(k.startsWith('platform.labhub.io/')) || object.metadata.?labels[?k] == oldObject.metadata.?labels[?k])) && (oldObject.metadata.?labels.orValue({}).all(k, !(k.startsWith('platform.labhub.io/')) || object.metadata.?labels[?k] == oldObject.metadata.?labels[?k]))) && ((object.metadata.?annotations.orValue({}).all(k, !(k.startsWith('platform.labhub.io/')) || object.metadata.?annotations[?k] == oldObject.metadata.?annotations[?k])) && (oldObject.metadata.?annotations.orValue({}).all(k, !(k.startsWith('platform.labhub.io/')) || object.metadata.?annotations[?k] == oldObject.metadata.?annotations[?k]))) && (object.?metadata.?ownerReferences == oldObject.?metadata.?ownerReferences) && (object.?immutable == oldObject.?immutable)
+      name: sameMarks
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-declared-objects
+spec:
+  policyName: teamspace-protect-declared-objects
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-quota-status
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace'
+      name: not-the-worker
+    - expression: request.userInfo.username != 'system:apiserver'
+      name: not-the-api-server
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: Exists
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resourceNames:
+          - team-quota
+        resources:
+          - resourcequotas/status
+        scope: "*"
+  validations:
+    - expression: authorizer.group('').resource('resourcequotas').subresource('status').check('update').allowed()
+      messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' manages this quota. Ask for a change to that TeamSpace instead'"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-quota-status
+spec:
+  policyName: teamspace-protect-quota-status
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-namespace-marks
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace'
+      name: not-the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: Exists
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - namespaces
+          - namespaces/status
+          - namespaces/finalize
+        scope: "*"
+  validations:
+    - expression: oldObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') == '' || (variables.sameLabels && variables.sameAnnotations && variables.sameOwner) || authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed()
+      messageExpression: "'TeamSpace ' + oldObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' manages these labels, these annotations and this owner. Ask for a change to that TeamSpace instead'"
+      reason: Forbidden
+  variables:
+    - expression: (object.metadata.?labels.orValue({}).all(k, !(k.startsWith('platform.labhub.io/') || k in ['pod-security.kubernetes.io/enforce', 'pod-security.kubernetes.io/enforce-version']) || object.metadata.?labels[?k] == oldObject.metadata.?labels[?k])) && (oldObject.metadata.?labels.orValue({}).all(k, !(k.startsWith('platform.labhub.io/') || k in ['pod-security.kubernetes.io/enforce', 'pod-security.kubernetes.io/enforce-version']) || object.metadata.?labels[?k] == oldObject.metadata.?labels[?k]))
+      name: sameLabels
+    - expression: (object.metadata.?annotations.orValue({}).all(k, !(k.startsWith('platform.labhub.io/') && k != 'platform.labhub.io/adopt') || object.metadata.?annotations[?k] == oldObject.metadata.?annotations[?k])) && (oldObject.metadata.?annotations.orValue({}).all(k, !(k.startsWith('platform.labhub.io/') && k != 'platform.labhub.io/adopt') || object.metadata.?annotations[?k] == oldObject.metadata.?annotations[?k]))
+      name: sameAnnotations
+    - expression: object.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'TeamSpace') == oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'TeamSpace')
+      name: sameOwner
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-namespace-marks
+spec:
+  policyName: teamspace-protect-namespace-marks
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-deletion-mark
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace'
+      name: not-the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector:
+      matchExpressions:
+        - key: platform.labhub.io/pending-deletion
+          operator: Exists
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - namespaces
+          - namespaces/status
+          - namespaces/finalize
+        scope: "*"
+  validations:
+    - expression: "!object.metadata.?labels[?'platform.labhub.io/pending-deletion'].orValue('').startsWith(object.metadata.uid + '.') || object.metadata.?labels[?'platform.labhub.io/pending-deletion'].orValue('') == oldObject.metadata.?labels[?'platform.labhub.io/pending-deletion'].orValue('')"
+      message: Only the worker marks a namespace for deletion. To postpone one, set a later platform.labhub.io/delete-after
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-deletion-mark
+spec:
+  policyName: teamspace-protect-deletion-mark
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-network-lock
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace'
+      name: not-the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/network-locked
+          operator: Exists
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - networkpolicies
+        scope: "*"
+  validations:
+    - expression: has(namespaceObject.metadata.deletionTimestamp) || (oldObject != null && has(oldObject.metadata.deletionTimestamp) && (object == null || ((object.?spec == oldObject.?spec) && (object.?subjects == oldObject.?subjects)))) || authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed()
+      messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' has network.locked, so only its allowFrom and allowTo open the namespace. Ask for a change to that TeamSpace instead'"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-network-lock
+spec:
+  policyName: teamspace-network-lock
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-namespaces
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username == 'system:serviceaccount:{{ $options.namespace }}:teamspace'
+      name: the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - namespaces
+        scope: "*"
+  validations:
+    - expression: "request.operation == 'CREATE' ? variables.mayCreate : request.operation == 'UPDATE' ? variables.mayUpdate : variables.mayDelete"
+      message: The worker creates only a team's namespace, changes only a namespace that is a team's or is annotated platform.labhub.io/adopt=<name>, and deletes only one that it has marked
+      reason: Forbidden
+  variables:
+    - expression: object.metadata.name
+      name: name
+    - expression: object.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('')
+      name: label
+    - expression: "variables.label != '' ? variables.label : object.metadata.?labels[?'platform.labhub.io/retained-from'].orValue('')"
+      name: team
+    - expression: variables.team != '' && variables.name == 'team-' + variables.team
+      name: namedAfterTeam
+    - expression: variables.name in ["default","teamspace-system","teamspace-archive","{{ $options.namespace }}"] || variables.name.startsWith('kube-')
+      name: reserved
+    - expression: "!variables.reserved && variables.name != 'teamspace-shared' && !variables.name.startsWith('team-') && object.metadata.?annotations[?'platform.labhub.io/origin'].orValue('') != ''"
+      name: isFree
+    - expression: oldObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') != '' || oldObject.metadata.?annotations[?'platform.labhub.io/origin'].orValue('') != '' || size(oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'TeamSpace')) > 0
+      name: marked
+    - expression: variables.team != '' && oldObject.metadata.?annotations[?'platform.labhub.io/adopt'].orValue('') == variables.team
+      name: consented
+    - expression: variables.namedAfterTeam && oldObject.metadata.?labels[?'platform.labhub.io/retained-from'].orValue('') == ''
+      name: restoresLabel
+    - expression: "variables.label == '' ? variables.name == 'teamspace-archive' : variables.namedAfterTeam || variables.isFree"
+      name: mayCreate
+    - expression: (oldObject.metadata.?labels[?'platform.labhub.io/pending-deletion'].orValue('').startsWith(oldObject.metadata.uid + '.')) && (oldObject.metadata.?annotations[?'platform.labhub.io/delete-after'].orValue('') != '')
+      name: mayDelete
+    - expression: "!variables.reserved && (variables.marked || variables.consented || variables.restoresLabel)"
+      name: mayUpdate
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-namespaces
+spec:
+  policyName: teamspace-confine-worker-namespaces
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-objects
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username == 'system:serviceaccount:{{ $options.namespace }}:teamspace'
+      name: the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: DoesNotExist
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - limitranges
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - resourcequotas
+          - resourcequotas/status
+        scope: "*"
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - networkpolicies
+        scope: "*"
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - rolebindings
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - configmaps
+        scope: "*"
+{{- if $.Values.webapps }}
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - services
+        scope: "*"
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - deployments
+        scope: "*"
+      {{- range $options.objectKinds }}
+      {{- $kind := get $options.resources . }}
+      {{- if not (has . (list "ConfigMap" "LimitRange" "ResourceQuota" "Service" "NetworkPolicy" "RoleBinding" "Deployment")) }}
+      - {"apiGroups":["{{ $kind.group }}"],"apiVersions":["*"],"operations":["CREATE","UPDATE","DELETE"],"resources":["{{ $kind.plural }}"],"scope":"*"}
+      {{- end }}
+      {{- end }}
+{{- end }}
+{{- if not $.Values.webapps }}
+      {{- range $options.objectKinds }}
+      {{- $kind := get $options.resources . }}
+      {{- if not (has . (list "ConfigMap" "LimitRange" "ResourceQuota" "NetworkPolicy" "RoleBinding")) }}
+      - {"apiGroups":["{{ $kind.group }}"],"apiVersions":["*"],"operations":["CREATE","UPDATE","DELETE"],"resources":["{{ $kind.plural }}"],"scope":"*"}
+      {{- end }}
+      {{- end }}
+{{- end }}
+{{- if $.Values.copySecrets }}
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - secrets
+        scope: "*"
+{{- end }}
+  validations:
+    - expression: variables.storesRecord || variables.onlyDetaches || variables.onlyRevokes
+      message: The worker writes only in teams' namespaces
+      reason: Forbidden
+  variables:
+    - expression: (request.resource.resource == 'configmaps') && (request.operation != 'DELETE') && (request.namespace in ["teamspace-archive","{{ $options.namespace }}"])
+      name: storesRecord
+    - expression: (request.operation == 'UPDATE') && (size(oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'WebApp')) > 0 && size(object.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'WebApp')) == 0) && (object.?spec == oldObject.?spec) && (object.?data == oldObject.?data) && (object.?subjects == oldObject.?subjects)
+      name: onlyDetaches
+    - expression: (request.resource.resource == 'rolebindings' || request.resource.resource == 'roles') && (request.operation != 'CREATE') && (has(oldObject.roleRef) && oldObject.metadata.name == 'team-' + oldObject.roleRef.name || oldObject.metadata.?annotations[?'platform.labhub.io/object'].orValue('') != '') && (request.operation == 'DELETE' || (object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([])) && (!has(object.rules) || object.rules == null || size(object.rules) == 0)))
+      name: onlyRevokes
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-objects
+spec:
+  policyName: teamspace-confine-worker-objects
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-teamspaces
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username == 'system:serviceaccount:{{ $options.namespace }}:teamspace'
+      name: the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.labhub.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - teamspaces
+        scope: "*"
+  validations:
+    - expression: variables.onlyFinalizers || (variables.wasClaimed && variables.isClaimed)
+      message: The worker creates and changes only the TeamSpaces of claims, and only their amounts, class and expiry
+      reason: Forbidden
+  variables:
+    - expression: "[object.metadata.?labels[?'platform.labhub.io/parent'].orValue(''), object.metadata.?labels[?'platform.labhub.io/claim'].orValue('')]"
+      name: marks
+    - expression: (request.operation == 'UPDATE') && (object.?spec == oldObject.?spec) && (object.?metadata.?labels == oldObject.?metadata.?labels) && (object.?metadata.?annotations == oldObject.?metadata.?annotations) && (object.?metadata.?ownerReferences == oldObject.?metadata.?ownerReferences)
+      name: onlyFinalizers
+    - expression: request.operation == 'CREATE' || [oldObject.metadata.?labels[?'platform.labhub.io/parent'].orValue(''), oldObject.metadata.?labels[?'platform.labhub.io/claim'].orValue('')] == variables.marks
+      name: wasClaimed
+    - expression: (object.metadata.name == variables.marks[0] + '--' + variables.marks[1]) && (object.spec.?parent.orValue('') == variables.marks[0] && object.spec.?deletionPolicy.orValue('') == 'Delete') && (object.spec.all(k, k in ["parent","className","deletionPolicy","expiresAt","pods","cpu","memory","quota"]))
+      name: isClaimed
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-teamspaces
+spec:
+  policyName: teamspace-confine-worker-teamspaces
+  validationActions:
+    - Deny
+
+{{- end }}

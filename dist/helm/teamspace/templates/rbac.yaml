@@ -1,0 +1,541 @@
+{{- $options := include "teamspace.options" . | fromJson }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+  namespace: {{ toJson $options.namespace }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+rules:
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspaces
+    verbs:
+      - get
+      - list
+      - watch
+{{- if $.Values.claims }}
+      - create
+{{- end }}
+      - patch
+      - delete
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspaces/status
+    verbs:
+      - patch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspaces/finalizers
+    verbs:
+      - update
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspaceclasses
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacegrants
+    verbs:
+      - get
+      - list
+      - watch
+      - delete
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacegrants/status
+    verbs:
+      - patch
+  - apiGroups:
+{{- if $.Values.claims }}
+      - platform.labhub.io
+    resources:
+      - teamspaceclaims
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - delete
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspaceclaims/status
+    verbs:
+      - patch
+  - apiGroups:
+{{- end }}
+      - apiextensions.k8s.io
+    resourceNames:
+      - teamspaces.platform.labhub.io
+      - teamspaceclasses.platform.labhub.io
+      - webapps.platform.labhub.io
+      - teamspaceclaims.platform.labhub.io
+      - teamspacegrants.platform.labhub.io
+    resources:
+      - customresourcedefinitions
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - namespaces
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - management.cattle.io
+    resources:
+      - projects
+    verbs:
+      - updatepsa
+  - apiGroups:
+      - ""
+    resources:
+      - limitranges
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - resourcequotas
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - networking.k8s.io
+    resources:
+      - networkpolicies
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resources:
+      - rolebindings
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - ""
+    resourceNames:
+      - team-quota
+    resources:
+      - resourcequotas/status
+    verbs:
+      - patch
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resourceNames:
+      {{- range $options.roles }}
+      - {{ toJson . }}
+      {{- end }}
+{{- if $.Values.copySecrets }}
+      - teamspace-copies
+{{- end }}
+    resources:
+      - clusterroles
+    verbs:
+      - bind
+  - apiGroups:
+      - ""
+    resources:
+      - events
+    verbs:
+      - create
+  - apiGroups:
+{{- if $.Values.webapps }}
+      - platform.labhub.io
+    resources:
+      - webapps
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps/status
+    verbs:
+      - patch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps/finalizers
+    verbs:
+      - update
+  - apiGroups:
+{{- end }}
+      - ""
+    resources:
+      - configmaps
+    verbs:
+      - get
+{{- if $.Values.webapps }}
+      - list
+      - watch
+{{- end }}
+      - create
+      - patch
+{{- if $.Values.webapps }}
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - services
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - apps
+    resources:
+      - deployments
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - pods
+    verbs:
+      - list
+      - watch
+{{- if $.Values.claims }}
+  {{- range $options.objectKinds }}
+  {{- $kind := get $options.resources . }}
+  {{- if not (has . (list "ConfigMap" "LimitRange" "ResourceQuota" "Service" "NetworkPolicy" "Role" "RoleBinding" "Deployment" "teamspaces.platform.labhub.io" "namespaces")) }}
+  - {"apiGroups":["{{ $kind.group }}"],"resources":["{{ $kind.plural }}"],"verbs":["get","list","watch","create","patch","delete"]}
+  {{- else if eq . "Role" }}
+  - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["roles"],"verbs":["get","list","watch","create","patch","delete","bind","escalate"]}
+  {{- end }}
+  {{- end }}
+{{- end }}
+{{- if not $.Values.claims }}
+  {{- range $options.objectKinds }}
+  {{- $kind := get $options.resources . }}
+  {{- if not (has . (list "ConfigMap" "LimitRange" "ResourceQuota" "Service" "NetworkPolicy" "Role" "RoleBinding" "Deployment" "namespaces")) }}
+  - {"apiGroups":["{{ $kind.group }}"],"resources":["{{ $kind.plural }}"],"verbs":["get","list","watch","create","patch","delete"]}
+  {{- else if eq . "Role" }}
+  - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["roles"],"verbs":["get","list","watch","create","patch","delete","bind","escalate"]}
+  {{- end }}
+  {{- end }}
+{{- end }}
+{{- end }}
+{{- if not $.Values.webapps }}
+{{- if $.Values.claims }}
+  {{- range $options.objectKinds }}
+  {{- $kind := get $options.resources . }}
+  {{- if not (has . (list "LimitRange" "ResourceQuota" "NetworkPolicy" "Role" "RoleBinding" "teamspaces.platform.labhub.io" "namespaces")) }}
+  - {"apiGroups":["{{ $kind.group }}"],"resources":["{{ $kind.plural }}"],"verbs":["get","list","watch","create","patch","delete"]}
+  {{- else if eq . "Role" }}
+  - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["roles"],"verbs":["get","list","watch","create","patch","delete","bind","escalate"]}
+  {{- end }}
+  {{- end }}
+{{- end }}
+{{- if not $.Values.claims }}
+  {{- range $options.objectKinds }}
+  {{- $kind := get $options.resources . }}
+  {{- if not (has . (list "LimitRange" "ResourceQuota" "NetworkPolicy" "Role" "RoleBinding" "namespaces")) }}
+  - {"apiGroups":["{{ $kind.group }}"],"resources":["{{ $kind.plural }}"],"verbs":["get","list","watch","create","patch","delete"]}
+  {{- else if eq . "Role" }}
+  - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["roles"],"verbs":["get","list","watch","create","patch","delete","bind","escalate"]}
+  {{- end }}
+  {{- end }}
+{{- end }}
+{{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: teamspace
+subjects:
+  - kind: ServiceAccount
+    name: teamspace
+    namespace: {{ toJson $options.namespace }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+  namespace: {{ toJson $options.namespace }}
+rules:
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    verbs:
+      - create
+  - apiGroups:
+      - coordination.k8s.io
+    resourceNames:
+      - teamspace
+    resources:
+      - leases
+    verbs:
+      - get
+      - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+  namespace: {{ toJson $options.namespace }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: teamspace
+subjects:
+  - kind: ServiceAccount
+    name: teamspace
+    namespace: {{ toJson $options.namespace }}
+---
+{{- if $.Values.copySecrets }}
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-shared
+---
+{{- end }}
+apiVersion: rbac.authorization.k8s.io/v1
+{{- if $.Values.copySecrets }}
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+  namespace: teamspace-shared
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - secrets
+    verbs:
+      - get
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+  namespace: teamspace-shared
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: teamspace
+subjects:
+  - kind: ServiceAccount
+    name: teamspace
+    namespace: {{ toJson $options.namespace }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+{{- end }}
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+{{- if $.Values.copySecrets }}
+  name: teamspace-copies
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - secrets
+    verbs:
+      - get
+      - create
+      - patch
+      - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+{{- end }}
+  name: teamspace-on-call
+rules:
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacegrants
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspaces
+    verbs:
+      - get
+      - list
+      - watch
+{{- if $.Values.webapps }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+  name: teamspace-webapp-view
+rules:
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps/scale
+    verbs:
+      - get
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps/status
+    verbs:
+      - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+  name: teamspace-webapp-edit
+rules:
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps
+    verbs:
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - webapps/scale
+    verbs:
+      - update
+      - patch
+{{- end }}
+{{- if $.Values.claims }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+  name: teamspace-claim-view
+rules:
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspaceclaims
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspaceclaims/status
+    verbs:
+      - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+  name: teamspace-claim-edit
+rules:
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspaceclaims
+    verbs:
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
+{{- end }}

@@ -1,0 +1,61 @@
+# The worker's image.
+image: localhost/teamspace:dev
+# The worker's namespace. Empty: the release's, or teamspace-system if that is "default".
+namespace: ""
+# The most that spec.pods may be.
+maxPods: 50
+# The ClusterRoles that members may be given.
+roles:
+  - admin
+  - edit
+  - view
+# All the kinds that objects may hold, each as Role or as <plural>.<group>. For Secrets, use copySecrets.
+objectKinds:
+  - ServiceAccount
+  - ConfigMap
+  - NetworkPolicy
+  - LimitRange
+  - ResourceQuota
+# Whether copies may name Secrets.
+copySecrets: false
+# The longest that a grant may last, such as 12h or 7d.
+maxGrant: 7d
+# The admission policies. They need Kubernetes 1.30.
+policies: true
+# WebApp, and the worker's rights over workloads.
+webapps: true
+# TeamSpaceClaim, and the worker's right to create TeamSpaces.
+claims: true
+# How many pods run. One of them leads.
+replicas: 2
+# The worker's requests and limits.
+resources:
+  limits:
+    memory: 512Mi
+  requests:
+    cpu: 50m
+    memory: 128Mi
+# The labels that the worker's nodes must have.
+nodeSelector: {}
+# The taints that the worker's pods tolerate.
+tolerations: []
+# The affinity of the worker's pods.
+affinity: {}
+# The PriorityClass of the worker's pods.
+priorityClassName: ""
+# Secrets in the worker's namespace, each as {name: NAME}.
+imagePullSecrets: []
+# The keys of teams' labels that the metric teamspace_team_info carries.
+metricLabels: []
+# A PodMonitor that scrapes the worker. It needs the Prometheus Operator.
+podMonitor:
+  # Whether to make it.
+  enabled: false
+  # The labels by which your Prometheus selects it.
+  labels: {}
+# A PrometheusRule with the alerts and the recording rules. It needs the Prometheus Operator.
+prometheusRule:
+  # Whether to make it.
+  enabled: false
+  # The labels by which your Prometheus selects it.
+  labels: {}
