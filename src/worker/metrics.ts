@@ -1,23 +1,31 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Amounts } from '../api/amounts.js';
 import { findCondition, isReady } from '../api/conditions.js';
+import { Label } from '../api/names.js';
 import { parseQuantity } from '../api/quantity.js';
 import type { TeamSpace } from '../api/teamspace.js';
 import { CLAIMS } from '../controllers/claim/watches.js';
 import { PENDING_NAMESPACES } from '../controllers/reaper/reconciler.js';
+import { TEAM_CHILDREN } from '../controllers/teamspace/children.js';
 import { openGrants } from '../controllers/teamspace/grants.js';
 import { pendingDeletionOf } from '../controllers/teamspace/pending.js';
-import { TEAMS } from '../controllers/teamspace/watches.js';
+import { NAMESPACES, TEAMS } from '../controllers/teamspace/watches.js';
 import type { KubeClient } from '../kube/client.js';
 import { splitKey } from '../kube/objects.js';
 import { PRIORITIES } from '../runtime/queue.js';
+import { infoLabelNames, teamInfo } from './team-info.js';
+import type { NamespaceLabels } from './team-labels.js';
 import type { Worker } from './worker.js';
 
 type Description = { name: string; help: string; labelNames: string[]; registers: Registry[] };
 type Sample = [labels: Record<string, string>, value: number];
 
 /** Hooks into the worker, and gives the function that renders `/metrics`. */
-export function exposeMetrics(worker: Worker, client: KubeClient): () => Promise<string> {
+export function exposeMetrics(
+  worker: Worker,
+  client: KubeClient,
+  labelKeys: readonly string[] = [],
+): () => Promise<string> {
   const registry = new Registry();
   const named = (name: string, help: string, labelNames: string[]): Description => ({
     name: `teamspace_${name}`,
@@ -35,13 +43,20 @@ export function exposeMetrics(worker: Worker, client: KubeClient): () => Promise
       },
     });
 
-  const reconciles = new Counter(named('reconciles_total', 'Reconciles, by how they ended.', ['kind', 'result']));
+  // rate() misses the step with which a series begins, so those that alerts read begin at 0.
+  const reconciles = new Counter({
+    ...named('reconciles_total', 'Reconciles, by how they ended.', ['kind', 'result']),
+    collect() {
+      for (const { name } of worker.activeControllers) this.inc({ kind: name, result: 'error' }, 0);
+    },
+  });
   const buckets = [0.005, 0.025, 0.1, 0.5, 2.5, 10, 30];
   const latency = new Histogram({
     ...named('reconcile_duration_seconds', 'How long a reconcile took.', ['kind']),
     buckets,
   });
   const repairs = new Counter(named('repairs_total', 'Objects put back after someone changed them.', ['kind']));
+  for (const { kind } of TEAM_CHILDREN) repairs.inc({ kind }, 0);
   const requests = new Counter(
     named('api_requests_total', 'Requests to the API server. Code 0: no answer.', ['method', 'code']),
   );
@@ -83,6 +98,9 @@ export function exposeMetrics(worker: Worker, client: KubeClient): () => Promise
         Number(parseQuantity(amount)) / 1000,
       ]),
     );
+  gauge('team_info', "Always 1. Its labels are the team's, for joins.", infoLabelNames(labelKeys), () =>
+    teamInfo(teams(), labelKeys, namespaceLabels(worker)).map((labels) => [labels, 1]),
+  );
   gauge('team_ready', '1 if the team is Ready at its present generation.', ['team', 'reason'], () =>
     teams().map((team) => [
       { team: team.metadata.name, reason: findCondition(team.status, 'Ready')?.reason ?? 'Pending' },
@@ -136,4 +154,12 @@ export function exposeMetrics(worker: Worker, client: KubeClient): () => Promise
       }),
   );
   return () => registry.metrics();
+}
+
+/** Unset until namespaces were first listed. After that a stale store serves too, so that an outage moves no team's use. */
+function namespaceLabels({ cache }: Worker): NamespaceLabels | undefined {
+  const store = cache.store(NAMESPACES);
+  if (!store || store.version === '0') return undefined;
+  const ofTeams = [...store.all()].filter(({ metadata }) => metadata.labels?.[Label.team] !== undefined);
+  return new Map(ofTeams.map(({ metadata }) => [metadata.uid, metadata.labels]));
 }

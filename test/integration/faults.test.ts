@@ -199,13 +199,16 @@ test('a fight over a field slows the repairs of that team alone, and names the r
 });
 
 test('metrics report each team, and drop it when it goes', async () => {
-  const worker = await cluster.startWorker(...flags);
-  await cluster.readyTeam('measured', { cpu: '1500m' });
+  const worker = await cluster.startWorker(...flags, '--metric-labels', 'cost-center,tier,floor');
+  const namespaceMetadata = { labels: { 'cost-center': '4711', tier: 'silver' } };
+  await cluster.readyTeam('measured', { cpu: '1500m', namespaceMetadata }, { labels: { tier: 'gold' } });
+  await cluster.must(['label', 'namespace', 'team-measured', 'floor=3']);
   await cluster.remove(RESOURCE_QUOTA, 'team-quota', 'team-measured');
   await eventually(async () =>
     expect((await worker.probe('/metrics')).text.split('\n')).toEqual(
       expect.arrayContaining([
         'teamspace_leader 1',
+        'teamspace_team_info{team="measured",namespace="team-measured",parent="",class="",label_cost_center="4711",label_tier="gold",label_floor="3"} 1',
         'teamspace_team_ready{team="measured",reason="Applied"} 1',
         'teamspace_team_quota_hard{team="measured",resource="requests.cpu"} 1.5',
         'teamspace_team_quota_used{team="measured",resource="pods"} 0',

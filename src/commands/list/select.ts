@@ -8,13 +8,7 @@ import { pathOf } from '../../kube/kinds.js';
 import type { Stored } from '../../kube/objects.js';
 import { Exit, Failure } from '../../support/errors.js';
 import { entry } from '../../support/json.js';
-
-type Labels = Record<string, string>;
-
-export interface LabelledTeam {
-  team: Stored<TeamSpace>;
-  namespaceLabels?: Labels;
-}
+import { type LabelledTeam, type Labels, labelsOf, withNamespaceLabels } from '../../worker/team-labels.js';
 
 /** The API server is the judge of a selector's syntax. */
 export function refuseBadSelector(error: unknown): never {
@@ -22,7 +16,7 @@ export function refuseBadSelector(error: unknown): never {
   throw new Failure(`the selector is not valid (${error.message}). Write it as tier=gold,env!=test`, Exit.usage);
 }
 
-export async function selectTeams(client: KubeClient, selector = ''): Promise<LabelledTeam[]> {
+export async function selectTeams(client: KubeClient, selector = ''): Promise<LabelledTeam<Stored<TeamSpace>>[]> {
   const path = `${pathOf(TEAMSPACE, {})}?${String(new URLSearchParams({ labelSelector: selector, limit: '1' }))}`;
   const [teams, namespaces] = await Promise.all([
     client.list(TEAMSPACE),
@@ -33,12 +27,7 @@ export async function selectTeams(client: KubeClient, selector = ''): Promise<La
       .catch((error: Error) => (hasStatus(error, 403) ? undefined : Promise.reject(error))),
     selector && client.text({ method: 'GET', path }).catch(refuseBadSelector),
   ]);
-  return teams
-    .map((team) => {
-      const { namespaceUID = '', applied } = team.status ?? {};
-      return { team, namespaceLabels: namespaces ? namespaces.get(namespaceUID) : applied?.namespaceMetadata?.labels };
-    })
-    .filter(({ team, namespaceLabels }) => matches(selector, { ...namespaceLabels, ...team.metadata.labels }));
+  return teams.map((team) => withNamespaceLabels(team, namespaces)).filter((each) => matches(selector, labelsOf(each)));
 }
 
 /** The selector has to be well-formed. */

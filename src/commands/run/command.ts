@@ -3,8 +3,10 @@ import { duration, examples, usingCluster } from '../../cli/flags.js';
 import { stopSignal } from '../../cli/signals.js';
 import { withWorkerFlags, type WorkerFlags, workerOptions } from '../../cli/worker-flags.js';
 import { type ListenAddress, serveProbes } from '../../runtime/probes.js';
+import { Exit, Failure } from '../../support/errors.js';
 import { keepHeapSmall } from '../../worker/heap.js';
 import { Worker } from '../../worker/worker.js';
+import { metricLabels } from './metric-labels.js';
 
 const SHORTEST_INTERVAL_MS = 100;
 
@@ -13,6 +15,7 @@ interface Flags extends WorkerFlags {
   watch: boolean;
   leaderElect: boolean;
   listen?: ListenAddress;
+  metricLabels?: string[];
 }
 
 export function addRun(program: Command): void {
@@ -22,14 +25,25 @@ export function addRun(program: Command): void {
     .option('--no-watch', 'make passes only, and open no watch')
     .option('--no-leader-elect', 'start at once, without taking the Lease')
     .option('--listen <host:port>', 'serve /healthz, /readyz and /metrics', listenAddress)
+    .option(
+      '--metric-labels <key,key>',
+      'the labels of teams to add to teamspace_team_info; may be repeated',
+      metricLabels,
+    )
     .addHelpText(
       'after',
-      examples('teamspace run', 'teamspace run --archive-dir /var/lib/teamspace --listen 127.0.0.1:8080'),
+      examples(
+        'teamspace run',
+        'teamspace run --archive-dir /var/lib/teamspace --listen 127.0.0.1:8080',
+        'teamspace run --listen :8080 --metric-labels cost-center',
+      ),
     )
     .action(run);
 }
 
 function run(flags: Flags): Promise<void> {
+  if (flags.metricLabels && !flags.listen)
+    throw new Failure('--metric-labels does nothing without --listen. Add one, such as --listen :8080', Exit.usage);
   keepHeapSmall();
   return usingCluster(flags, async (client) => {
     const { watch, leaderElect, listen } = flags;
@@ -38,7 +52,7 @@ function run(flags: Flags): Promise<void> {
     const worker = new Worker({ client, archive, log, namespace, watch, leaderElect, intervalMs: flags.interval });
     let server;
     if (listen) {
-      const metrics = (await import('../../worker/metrics.js')).exposeMetrics(worker, client);
+      const metrics = (await import('../../worker/metrics.js')).exposeMetrics(worker, client, flags.metricLabels);
       server = await serveProbes(listen, { healthz: () => worker.wedged(), readyz: () => worker.unready(), metrics });
     }
     log.info(
