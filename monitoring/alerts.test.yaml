@@ -70,3 +70,52 @@ tests:
           - exp_labels: { severity: warning, team: paused }
             exp_annotations:
               { summary: 'TeamSpace paused has been suspended for a day, and nothing of it is repaired.' }
+  - name: two minutes between leaders neither restart a team's alerts nor double them
+    interval: 1m
+    input_series:
+      - { series: 'teamspace_leader{instance="a"}', values: '1+0x52 stale' }
+      - { series: 'teamspace_leader{instance="b"}', values: '0+0x54 1+0x15' }
+      - { series: 'teamspace_team_ready{instance="a",team="full",reason="OverBudget"}', values: '0+0x52 stale' }
+      - { series: 'teamspace_team_ready{instance="b",team="full",reason="OverBudget"}', values: '_x55 0+0x15' }
+      - { series: 'teamspace_team_quota_hard{instance="a",team="full",resource="pods"}', values: '10+0x52 stale' }
+      - { series: 'teamspace_team_quota_used{instance="a",team="full",resource="pods"}', values: '10+0x52 stale' }
+      - { series: 'teamspace_team_quota_hard{instance="b",team="full",resource="pods"}', values: '_x55 10+0x15' }
+      - { series: 'teamspace_team_quota_used{instance="b",team="full",resource="pods"}', values: '_x55 10+0x15' }
+    alert_rule_test:
+      - { eval_time: 65m, alertname: TeamSpaceNoLeader, exp_alerts: [] }
+      - eval_time: 65m
+        alertname: TeamNotReady
+        exp_alerts:
+          - exp_labels: { severity: warning, team: full }
+            exp_annotations: { summary: TeamSpace full is not Ready. Its status says why. }
+      - eval_time: 65m
+        alertname: TeamQuotaNearlyUsed
+        exp_alerts:
+          - exp_labels: { severity: info, team: full, resource: pods }
+            exp_annotations: { summary: Team full uses over 90% of its pods. }
+  - name: a suspension outlasts a change of leader, and a team that recovers is not reported
+    interval: 1m
+    input_series:
+      - { series: 'teamspace_team_ready{instance="a",team="paused",reason="Suspended"}', values: '0+0x700 stale' }
+      - { series: 'teamspace_team_ready{instance="b",team="paused",reason="Suspended"}', values: '_x703 0+0x750' }
+      - { series: 'teamspace_team_ready{instance="a",team="mended",reason="OverBudget"}', values: '0+0x19 stale' }
+      - { series: 'teamspace_team_ready{instance="a",team="mended",reason="Applied"}', values: '_x20 1+0x10' }
+    alert_rule_test:
+      - { eval_time: 20m, alertname: TeamNotReady, exp_alerts: [] }
+      - eval_time: 24h5m
+        alertname: TeamSuspendedLong
+        exp_alerts:
+          - exp_labels: { severity: warning, team: paused }
+            exp_annotations:
+              { summary: 'TeamSpace paused has been suspended for a day, and nothing of it is repaired.' }
+  - name: no worker is scraped
+    interval: 1m
+    input_series:
+      - { series: 'teamspace_leader{instance="a"}', values: '1+0x10 stale' }
+    alert_rule_test:
+      - { eval_time: 12m, alertname: TeamSpaceNoLeader, exp_alerts: [] }
+      - eval_time: 20m
+        alertname: TeamSpaceNoLeader
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations: { summary: 'No TeamSpace worker leads, so nothing is provisioned or repaired.' }

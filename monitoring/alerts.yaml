@@ -1,4 +1,4 @@
-# Prometheus rules for the worker's /metrics. docs/alerts.md says what to do about each.
+# Prometheus rules for the worker's /metrics. docs/guides/respond-to-an-alert.md says what to do about each.
 groups:
   - name: teamspace
     rules:
@@ -31,20 +31,25 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Something keeps changing {{ $labels.kind }} objects. A FieldFight Event names it.
+      # Between two leaders nobody reports teams. Without last_over_time, that would end these alerts and restart their wait.
       - alert: TeamNotReady
-        expr: max by (team) (teamspace_team_ready{reason!="Suspended"}) == 0
+        expr: >-
+          (max by (team) (teamspace_team_ready{reason!="Suspended"})
+          or max by (team) (last_over_time(teamspace_team_ready{reason!="Suspended"}[5m]))) == 0
         for: 15m
         labels: { severity: warning }
         annotations:
           summary: TeamSpace {{ $labels.team }} is not Ready. Its status says why.
       - alert: TeamSuspendedLong
-        expr: max by (team) (teamspace_team_ready{reason="Suspended"}) == 0
+        expr: max by (team) (last_over_time(teamspace_team_ready{reason="Suspended"}[5m])) == 0
         for: 24h
         labels: { severity: warning }
         annotations:
           summary: TeamSpace {{ $labels.team }} has been suspended for a day, and nothing of it is repaired.
       - alert: TeamQuotaNearlyUsed
-        expr: teamspace_team_quota_used / (teamspace_team_quota_hard > 0) > 0.9
+        expr: >-
+          max by (team, resource)
+          (last_over_time(teamspace_team_quota_used[5m]) / (last_over_time(teamspace_team_quota_hard[5m]) > 0)) > 0.9
         for: 1h
         labels: { severity: info }
         annotations:
