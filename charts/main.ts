@@ -5,6 +5,7 @@ import { App, Yaml } from 'cdk8s';
 import { Command } from 'commander';
 import { definitionsOf } from '../src/api/kinds.js';
 import { Failure } from '../src/support/errors.js';
+import { dashboard } from './dashboard.js';
 import { withInstallFlags } from './flags.js';
 import { helmChart } from './helm/chart.js';
 import { addInstallation } from './installation.js';
@@ -19,7 +20,8 @@ try {
   addInstallation(app, options);
   const unit = new SystemdUnit(app, 'unit', options);
   app.synth();
-  const write = (path: string, text: string): void => {
+  const write = (path: string, content: string | object): void => {
+    const text = typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`;
     mkdirSync(dirname(join(app.outdir, path)), { recursive: true });
     writeFileSync(join(app.outdir, path), text);
   };
@@ -38,7 +40,8 @@ try {
   );
   for (const [path, text] of Object.entries(helmChart(options))) write(`helm/teamspace/${path}`, text);
   for (const definition of definitionsOf(options))
-    write(`schemas/${schemaFileName(definition)}`, `${JSON.stringify(jsonSchema(definition, options), null, 2)}\n`);
+    write(`schemas/${schemaFileName(definition)}`, jsonSchema(definition, options));
+  write('grafana/teamspace.json', dashboard());
 } catch (error) {
   if (!(error instanceof Failure)) throw error;
   command.error(`error: ${error.message}`, { exitCode: error.exitCode });

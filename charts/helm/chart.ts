@@ -30,7 +30,7 @@ const NOTES = `The worker runs in the namespace {{ $options.namespace }}. To che
 "helm uninstall" stops the worker, and leaves the CRDs, the admission policies and every team.`;
 
 /** `options` become the defaults of the values. */
-export function helmChart(options: InstallOptions): Record<string, string> {
+export function helmChart(options: InstallOptions): Record<string, string | object> {
   const { spec, container } = workerPods(options);
   const values = chartValues(options, { replicas: spec.replicas, resources: container.resources });
   const { name, version, description } = manifest;
@@ -48,7 +48,7 @@ export function helmChart(options: InstallOptions): Record<string, string> {
   return {
     'Chart.yaml': Yaml.stringify({ apiVersion: 'v2', name, description, version, appVersion: version }),
     'values.yaml': valuesFile(values),
-    'values.schema.json': `${JSON.stringify(valuesSchema(values), null, 2)}\n`,
+    'values.schema.json': valuesSchema(values),
     'templates/_options.tpl': `${OPTIONS_HELPER}\n`,
     ...Object.fromEntries(Object.entries(templates).map(([file, lines]) => [`templates/${file}`, text(lines)])),
   };
