@@ -21,7 +21,7 @@ import { chartValues, POD_VALUES, valuesFile, valuesSchema } from './values.js';
 type ChartClass = new (app: App, id: string, props: InstallProps) => Chart;
 
 const SWITCHES = ['webapps', 'claims', 'copySecrets'] as const;
-const RULE_FILES = ['monitoring/alerts.yaml'];
+const RULE_FILES = ['monitoring/recording-rules.yaml', 'monitoring/alerts.yaml'];
 
 const NOTES = `The worker runs in the namespace {{ $options.namespace }}. To check it:
 

@@ -6,7 +6,7 @@ export type Labels = Record<string, string>;
 /** The labels of the teams' namespaces, by the namespace's UID. */
 export type NamespaceLabels = ReadonlyMap<string, Labels | undefined>;
 
-export interface LabelledTeam<T extends TeamSpace = TeamSpace> {
+export interface LabelledTeam<T extends Pick<TeamSpace, 'metadata'> = TeamSpace> {
   team: T;
   namespaceLabels?: Labels;
 }
@@ -18,6 +18,6 @@ export function withNamespaceLabels<T extends TeamSpace>(team: T, namespaces?: N
 }
 
 /** A label is the TeamSpace's, or else its namespace's. */
-export function labelsOf({ team, namespaceLabels }: LabelledTeam): Labels {
+export function labelsOf({ team, namespaceLabels }: LabelledTeam<Pick<TeamSpace, 'metadata'>>): Labels {
   return { ...namespaceLabels, ...team.metadata.labels };
 }

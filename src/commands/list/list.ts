@@ -13,6 +13,7 @@ import type { KubeClient } from '../../kube/client.js';
 import { isDeleting } from '../../kube/objects.js';
 import { attempt, ifPresent } from '../../kube/read.js';
 import { entry, nonEmpty } from '../../support/json.js';
+import { labelsOf } from '../../worker/team-labels.js';
 import { selectTeams } from './select.js';
 
 /** The quota keys that have a column. */
@@ -151,7 +152,10 @@ function totalsOf(rows: readonly TeamRow[]): Totals {
 function grouped(rows: readonly TeamRow[], by: string): Listing['groups'] {
   const groups = new Map<string, TeamRow[]>();
   for (const row of rows) {
-    const label = entry({ ...row.namespaceLabels, ...row.labels }, by.slice('label:'.length));
+    const label = entry(
+      labelsOf({ team: { metadata: row }, namespaceLabels: row.namespaceLabels }),
+      by.slice('label:'.length),
+    );
     const name = (by === 'class' ? row.className : by === 'parent' ? (row.parent ?? row.name) : label) ?? '';
     if (!groups.get(name)?.push(row)) groups.set(name, [row]);
   }

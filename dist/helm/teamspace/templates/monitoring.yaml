@@ -25,6 +25,41 @@ metadata:
   labels: {{ toJson (merge (fromJson `{"app.kubernetes.io/part-of":"teamspace"}`) (default dict .Values.prometheusRule.labels)) }}
 spec:
   groups:
+    - name: teamspace-charge-back
+      interval: 1m
+      rules:
+        - record: team:teamspace_team_info:newest
+          expr: group without (instance, job, pod, container, endpoint, service) (topk by (team) (1, timestamp(teamspace_team_info)))
+        - record: team:teamspace_team_quota_used:labelled
+          labels:
+            resource: requests.cpu
+            unit: core
+          expr: topk by (team) (1, team:teamspace_team_info:newest) * on (team) group_left () max by (team) (teamspace_team_quota_used{resource=~"cpu|requests.cpu"})
+        - record: team:teamspace_team_quota_used:labelled
+          labels:
+            resource: requests.memory
+            unit: GiB
+          expr: topk by (team) (1, team:teamspace_team_info:newest) * on (team) group_left () max by (team) (teamspace_team_quota_used{resource=~"memory|requests.memory"}) / 2^30
+        - record: team:teamspace_team_quota_used:labelled
+          labels:
+            resource: requests.storage
+            unit: GiB
+          expr: topk by (team) (1, team:teamspace_team_info:newest) * on (team) group_left () max by (team) (teamspace_team_quota_used{resource="requests.storage"}) / 2^30
+        - record: team:teamspace_team_quota_hard:labelled
+          labels:
+            resource: requests.cpu
+            unit: core
+          expr: topk by (team) (1, team:teamspace_team_info:newest) * on (team) group_left () min by (team) (teamspace_team_quota_hard{resource=~"cpu|requests.cpu"})
+        - record: team:teamspace_team_quota_hard:labelled
+          labels:
+            resource: requests.memory
+            unit: GiB
+          expr: topk by (team) (1, team:teamspace_team_info:newest) * on (team) group_left () min by (team) (teamspace_team_quota_hard{resource=~"memory|requests.memory"}) / 2^30
+        - record: team:teamspace_team_quota_hard:labelled
+          labels:
+            resource: requests.storage
+            unit: GiB
+          expr: topk by (team) (1, team:teamspace_team_info:newest) * on (team) group_left () min by (team) (teamspace_team_quota_hard{resource="requests.storage"}) / 2^30
     - name: teamspace
       rules:
         - alert: TeamSpaceNoLeader
@@ -62,21 +97,21 @@ spec:
           annotations:
             summary: Something keeps changing {{ "{{" }} $labels.kind }} objects. A FieldFight Event names it.
         - alert: TeamNotReady
-          expr: max by (team) (teamspace_team_ready{reason!="Suspended"}) == 0
+          expr: (max by (team) (teamspace_team_ready{reason!="Suspended"}) or max by (team) (last_over_time(teamspace_team_ready{reason!="Suspended"}[5m]))) == 0
           for: 15m
           labels:
             severity: warning
           annotations:
             summary: TeamSpace {{ "{{" }} $labels.team }} is not Ready. Its status says why.
         - alert: TeamSuspendedLong
-          expr: max by (team) (teamspace_team_ready{reason="Suspended"}) == 0
+          expr: max by (team) (last_over_time(teamspace_team_ready{reason="Suspended"}[5m])) == 0
           for: 24h
           labels:
             severity: warning
           annotations:
             summary: TeamSpace {{ "{{" }} $labels.team }} has been suspended for a day, and nothing of it is repaired.
         - alert: TeamQuotaNearlyUsed
-          expr: teamspace_team_quota_used / (teamspace_team_quota_hard > 0) > 0.9
+          expr: max by (team, resource) (last_over_time(teamspace_team_quota_used[5m]) / (last_over_time(teamspace_team_quota_hard[5m]) > 0)) > 0.9
           for: 1h
           labels:
             severity: info
