@@ -16,7 +16,8 @@ import {
 import { useCluster } from '../support/cluster.js';
 import { teamspace } from '../support/command.js';
 import { AWKWARD_TEXT, CORPUS, SCALARS } from '../support/corpus.js';
-import { core, plainPod, team, teamClass, user, webApp } from '../support/objects.js';
+import { binding, role } from '../support/manifests.js';
+import { claim, core, plainPod, team, teamClass, user, webApp } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 import { parsed } from '../unit/input/support.js';
 
@@ -389,4 +390,68 @@ test('it warns of pods that a tighter level refuses, as the API server would, an
     { spec: { hard: { pods: '40' } } },
   );
   expect(await warnings({ suspend: true })).toEqual([expect.stringContaining('would change ResourceQuota team-quota')]);
+});
+
+/** As an administrator. It gives the exit code under `--fail-on`, and the item of this name. */
+async function gate(failOn: string, name: string, objects: object[], ...flags: string[]) {
+  const args = ['plan', '-f', '-', '-o', 'json', '--fail-on', failOn, ...flags];
+  const { code, stdout } = await cluster.cli(args, { input: yaml(...objects) });
+  return { code, ...JSON.parse(stdout).items.find((item) => item.name === name) };
+}
+
+test('--fail-on access sees access that outlasts its removal, and new rules', async () => {
+  const members = [user('kim', 'edit')];
+  const of = (repository) => ({ labels: { repository } });
+  await cluster.install({ objectKinds: ['Role', 'RoleBinding'] });
+  await cluster.must(['apply', '-f', '-'], teamClass('giving', { defaults: { members } }, of('class')));
+  const ruled = (resources) => team('ruled', { objects: [role('r', resources), binding('r', 'r', ['kim'])] });
+  await cluster.provision(
+    team('stays', { members, deletionPolicy: 'Retain' }, of('retained')),
+    team('waits', { members, deletionGrace: '1d' }, of('grace')),
+    team('given', { className: 'giving' }),
+    team('bound', { members }),
+    ruled(['pods']),
+  );
+  await cluster.must('-n team-bound create rolebinding own --clusterrole=edit --user=kim'.split(' '));
+  const prune = (name, repository) =>
+    gate('access', name, [ruled(['pods'])], '--prune', '-l', `repository=${repository}`);
+  const kim = { role: 'edit', subject: { kind: 'User', name: 'kim' } };
+  const kept = { code: 1, access: [], keptAccess: [kim], warnings: [expect.stringContaining('User kim keeps edit')] };
+  expect(await prune('stays', 'retained')).toMatchObject(kept);
+  expect(await prune('given', 'class')).toMatchObject(kept);
+  expect(await gate('access', 'bound', [team('bound')])).toMatchObject(kept);
+  const waits = await prune('waits', 'grace');
+  expect([waits.access, waits.keptAccess]).toEqual([[{ change: 'lose', ...kim }], undefined]);
+  expect((await gate('access', 'ruled', [ruled(['pods', 'configmaps'])])).code).toBe(1);
+  expect((await gate('access', 'ruled', [ruled(['pods'])])).code).toBe(0);
+});
+
+test('--fail-on delete sees an expiry and a claim that has left the files, also when the flag is repeated', async () => {
+  const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString().replace(/\.\d+/, '');
+  const [host, dated] = [
+    team('host', { claims: { max: 1, defaults: { pods: 1, cpu: '1' } } }),
+    { expiresAt: inDays(2), deletionPolicy: 'Retain' },
+  ];
+  await cluster.provision(host, team('dated', dated));
+  const filed = claim('filed', 'team-host', {}, { labels: { in: 'git' } });
+  await cluster.must(['apply', '-f', '-'], filed);
+  await eventually(async () => {
+    await cluster.reconcile();
+    expect((await cluster.admin.get(TEAMSPACE, 'host--filed')).status.namespace).toBe('team-host--filed');
+  });
+  const cases = [
+    ['host', { expiresAt: inDays(1) }, 1],
+    ['dated', { ...dated, expiresAt: inDays(1) }, 1],
+    ['dated', { ...dated, deletionPolicy: 'Delete' }, 1],
+    ['dated', { ...dated, expiresAt: inDays(3) }, 0],
+    ['brand-new', dated, 0],
+  ] as const;
+  const results = await Promise.all(cases.map(([name, spec]) => gate('delete', name, [team(name, spec)])));
+  expect(results.map(({ code }) => code)).toEqual(cases.map(([, , code]) => code));
+  const prune = ['--prune', '-l', 'in=git', '--fail-on', 'over-quota'];
+  expect(await gate('delete', 'host--filed', [host], ...prune)).toMatchObject({
+    code: 1,
+    warnings: [expect.stringContaining('team-host--filed is deleted at once')],
+  });
+  expect((await gate('delete', 'host--filed', [host, filed], ...prune)).code).toBe(0);
 });

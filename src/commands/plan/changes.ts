@@ -7,7 +7,7 @@ import { type ConfigMap, ROLE_BINDING, type RoleBinding } from '../../kube/built
 import { identityOf, isKind } from '../../kube/kinds.js';
 import { type KubeObject, LAST_APPLIED, type PatchOperation } from '../../kube/objects.js';
 import { entry, filterKeys, mapValues, nonEmpty, sameJson } from '../../support/json.js';
-import type { AccessChange, ObjectChange } from './report.js';
+import type { AccessChange, Holder, ObjectChange } from './report.js';
 
 /** The live objects, by `identityOf`. */
 export type ObjectMap = Map<string, KubeObject>;
@@ -124,20 +124,23 @@ function shown(object: KubeObject, body: readonly string[]): KubeObject {
 export function accessChanges(changes: readonly ObjectChange[], existing: readonly RoleBinding[] = []): AccessChange[] {
   const changed = changes.filter(({ kind }) => kind === ROLE_BINDING.kind);
   const untouched = existing.filter(({ metadata }) => !changed.some(({ name }) => name === metadata.name));
-  const grants = (side: 'before' | 'after'): Map<string, Omit<AccessChange, 'change'>> => {
-    const bindings = [...untouched, ...changed.flatMap((change) => change[side] ?? [])];
-    return new Map(
-      (bindings as RoleBinding[]).flatMap(({ metadata, roleRef, subjects = [] }) =>
-        subjects.map(({ kind, name, namespace = kind === 'ServiceAccount' ? metadata.namespace : undefined }) => {
-          const subject = { kind, name, namespace };
-          return [`${roleRef.kind} ${roleRef.name} ${subjectId(subject)}`, { role: roleRef.name, subject }] as const;
-        }),
-      ),
-    );
-  };
+  const grants = (side: 'before' | 'after'): Map<string, Holder> =>
+    holdersOf([...untouched, ...changed.flatMap((change) => change[side] ?? [])]);
   const [before, after] = [grants('before'), grants('after')];
   return [
     ...[...before].filter(([id]) => !after.has(id)).map(([, grant]) => ({ change: 'lose' as const, ...grant })),
     ...[...after].filter(([id]) => !before.has(id)).map(([, grant]) => ({ change: 'gain' as const, ...grant })),
   ];
+}
+
+/** Each subject once for each role. */
+export function holdersOf(bindings: Iterable<KubeObject>): Map<string, Holder> {
+  return new Map(
+    ([...bindings] as RoleBinding[]).flatMap(({ metadata, roleRef, subjects = [] }) =>
+      subjects.map(({ kind, name, namespace = kind === 'ServiceAccount' ? metadata.namespace : undefined }) => {
+        const subject = { kind, name, namespace };
+        return [`${roleRef.kind} ${roleRef.name} ${subjectId(subject)}`, { role: roleRef.name, subject }] as const;
+      }),
+    ),
+  );
 }

@@ -24,7 +24,7 @@ export function addPlan(program: Command): void {
     .description('Show what applying TeamSpaces, classes, claims or WebApps would change. It writes nothing')
     .addOption(new Option('-o, --output <format>', 'the format').choices(['diff', 'json', 'markdown']).default('diff'))
     .option('--prune', 'also show the deletion of each TeamSpace and class that is missing from the input')
-    .option('-l, --selector <selector>', 'with --prune: only of those that have these labels')
+    .option('-l, --selector <selector>', 'with --prune: only of those that have these labels, and of such claims too')
     .option('--summary', 'a line for each team, in place of the diff')
     .option('--fail-on <list>', `exit 1 only for these: ${Object.keys(FINDINGS).join()}`, findings)
     .addOption(workerNamespaceOption())
@@ -44,9 +44,9 @@ export function addPlan(program: Command): void {
     .action(run);
 }
 
-function findings(text: string): Finding[] {
+function findings(text: string, earlier: readonly Finding[] = []): Finding[] {
   const names = text.split(',');
-  if (names.every((name) => Object.hasOwn(FINDINGS, name))) return names as Finding[];
+  if (names.every((name) => Object.hasOwn(FINDINGS, name))) return [...earlier, ...(names as Finding[])];
   throw new InvalidArgumentError(`Name some of ${Object.keys(FINDINGS).join()}.`);
 }
 

@@ -52,7 +52,7 @@ export interface PlanOptions {
   client: KubeClient;
   workerNamespace: string;
   progress: Progress;
-  /** Set if the teams and classes that these labels select are deleted when they are missing from the input. */
+  /** Set if the teams and classes that these labels select are deleted when they are missing from the input. Claims need labels. */
   prune?: Selector;
 }
 
@@ -93,7 +93,7 @@ class Planner {
   async plan(manifests: readonly Manifest[], prune?: Selector): Promise<PlanReport> {
     const appCount = ofKind(manifests, WEBAPP).length;
     const storedTeams =
-      prune || appCount < manifests.length ? (await this.list(WHOLE_TEAMS)).store(WHOLE_TEAMS).all() : [];
+      prune || appCount < manifests.length ? [...(await this.list(WHOLE_TEAMS)).store(WHOLE_TEAMS).all()] : [];
     const classes = await this.propose(manifests, TEAMSPACE_CLASS, WHOLE_CLASSES);
     const teams = await this.propose(manifests, TEAMSPACE, WHOLE_TEAMS);
     const apps = await this.propose(manifests, WEBAPP, WHOLE_APPS);
@@ -105,9 +105,12 @@ class Planner {
     for (const { object } of teams) this.view.assume(TEAMS, object);
     const goneClasses = prune ? await this.missing(CLASSES, prune, classes) : [];
     const goneTeams = prune ? await this.missing(TEAMS, prune, teams) : [];
-    const deletions = await this.each(goneTeams, 'deletions planned', ({ object }) =>
-      forecastDeletion(object, this.context),
-    );
+    const goneClaims = prune?.labelSelector ? await this.missingClaims(prune, claims, storedTeams) : [];
+    goneTeams.push(...goneClaims.map(({ team }) => team));
+    const deletions = await this.each(goneTeams, 'deletions planned', async ({ object, through }) => ({
+      ...(await forecastDeletion(object, this.context)),
+      through,
+    }));
     const granted = await this.each(grants, 'grants planned', (grant) => forecastGrant(grant, this.context));
     const reached = uniqueBy(
       [
@@ -117,7 +120,10 @@ class Planner {
       ],
       ({ object }) => object.metadata.name,
     );
-    const early = await this.planClaims([...claims, ...(await this.claimsReached(reached, claims))]);
+    const early = await this.planClaims([
+      ...claims,
+      ...(await this.claimsReached(reached, [...claims, ...goneClaims])),
+    ]);
     const forecasts = await this.planTeams([...reached, ...early.flatMap(({ team }) => team ?? [])]);
     // A claim may be bound for a namespace that the same input creates.
     const late = await this.planClaims(claims.filter((_, index) => early[index]?.teamless));
@@ -125,7 +131,7 @@ class Planner {
     const claimItems = [...early.filter(({ teamless }) => !teamless), ...late].map(({ item }) => item);
     return reportOf([
       ...classes.map(({ object, change, notes }) => ({ ...itemOf(object, change), notes })),
-      ...goneClasses.map(({ object }) => itemOf(object, changeOf(object, undefined, ['spec']))),
+      ...[...goneClasses, ...goneClaims].map(({ object }) => itemOf(object, changeOf(object, undefined, ['spec']))),
       ...deletions,
       ...claimItems.filter(({ through, stalled, unknown }) => !through || stalled || unknown),
       ...granted.map(({ item }) => item),
@@ -147,10 +153,27 @@ class Planner {
     return gone.map((object) => ({ object, notes: [], refusals: [] }));
   }
 
+  /** Most claims come from pipelines, so only labels can tell those that are in files. Each takes its team along. */
+  private async missingClaims(
+    selector: Selector,
+    given: readonly Proposal[],
+    teams: readonly Stored<TeamSpace>[],
+  ): Promise<{ object: Stored<TeamSpaceClaim>; team: Proposal<TeamSpace> }[]> {
+    const claimed = new Map(teams.filter((team) => claimOf(team)).map((team) => [team.metadata.name, team]));
+    if (claimed.size === 0) return [];
+    const named = new Set(given.map(({ object }) => keyOf(object.metadata)));
+    return (await this.client.listIfServed(TEAMSPACE_CLAIM, selector)).flatMap((object) => {
+      const team = claimed.get(object.status?.teamSpace ?? '');
+      if (!team || isDeleting(team) || isDeleting(object) || named.has(keyOf(object.metadata))) return [];
+      this.view.assumeGone(TEAMS, team.metadata.name);
+      return [{ object, team: reachedThrough(team, describeObject(object)) }];
+    });
+  }
+
   /** A parent's defaults go into the TeamSpaces of its claims. */
   private async claimsReached(
     teams: readonly Proposal<TeamSpace>[],
-    given: readonly Proposal[],
+    given: readonly Pick<Proposal, 'object'>[],
   ): Promise<Proposal<TeamSpaceClaim>[]> {
     const parents = new Set(teams.flatMap(({ object }) => claimOf(object)?.parent ?? []));
     const named = new Set(given.map(({ object }) => keyOf(object.metadata)));

@@ -1,6 +1,9 @@
 /** What a plan says. `-o json` prints it as it is. */
 import type { Verdict } from '../../apply/status.js';
+import { ROLE } from '../../kube/builtin.js';
+import { isKind } from '../../kube/kinds.js';
 import type { KubeObject } from '../../kube/objects.js';
+import { sameJson } from '../../support/json.js';
 
 export interface ObjectChange {
   action: 'create' | 'change' | 'remove' | 'adopt';
@@ -12,10 +15,13 @@ export interface ObjectChange {
   after?: KubeObject;
 }
 
-export interface AccessChange {
-  change: 'gain' | 'lose';
+export interface Holder {
   role: string;
   subject: { kind: string; name: string; namespace?: string };
+}
+
+export interface AccessChange extends Holder {
+  change: 'gain' | 'lose';
 }
 
 /** What becomes of one TeamSpace, class or WebApp. */
@@ -28,6 +34,10 @@ export interface PlanItem {
   /** To the object itself first, and then what the worker would do. */
   changes: ObjectChange[];
   access: AccessChange[];
+  /** Access that outlasts the removal of the member, team, class or parent that gave it. */
+  keptAccess?: Holder[];
+  /** When the worker would delete a team that is in use, if the input sets that time or makes it worse. */
+  deletesAt?: string;
   /** `pods 5/3` for each key whose use would be above its limit. */
   overQuota: string[];
   /** Why the worker would not apply the spec. */
@@ -49,10 +59,21 @@ export interface PlanReport {
 export const FINDINGS = {
   stalled: ({ stalled }: PlanItem): boolean => stalled !== undefined,
   'over-quota': ({ overQuota }: PlanItem): boolean => overQuota.length > 0,
-  delete: ({ kind, changes }: PlanItem): boolean =>
-    changes.some((change) => change.kind === kind && change.action === 'remove'),
-  access: ({ access }: PlanItem): boolean => access.length > 0,
+  delete: ({ kind, changes, deletesAt }: PlanItem): boolean =>
+    deletesAt !== undefined || changes.some((change) => change.kind === kind && change.action === 'remove'),
+  access: ({ access, keptAccess, changes }: PlanItem): boolean =>
+    access.length > 0 || keptAccess !== undefined || changes.some(changesRules),
 };
+
+/** Whoever is bound to a Role gains or loses with its rules, though no binding changes. */
+export function changesRules({ before, after }: ObjectChange): boolean {
+  const either = after ?? before;
+  return either !== undefined && isKind(either, ROLE) && !sameJson(before?.rules, after?.rules);
+}
+
+export function warn(item: PlanItem, warning: string): void {
+  item.warnings = [...(item.warnings ?? []), warning];
+}
 
 export function itemOf({ kind, metadata }: KubeObject, own: ObjectChange | undefined, through?: string): PlanItem {
   const { name, namespace } = metadata;

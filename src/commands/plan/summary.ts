@@ -1,7 +1,7 @@
 /** A plan in a line for each team, for a terminal or for a comment on a pull request. */
 import { printable, table } from '../../cli/output.js';
 import { planText, title, totals } from './format.js';
-import type { PlanItem, PlanReport } from './report.js';
+import { changesRules, type PlanItem, type PlanReport } from './report.js';
 
 /** A comment on GitHub holds 65,536 characters. */
 const LONGEST_COMMENT = 60_000;
@@ -27,9 +27,15 @@ function changesOf({ kind, changes }: PlanItem): string {
     .join('; ');
 }
 
-function accessOf({ access }: PlanItem): string {
+function accessOf({ access, changes }: PlanItem): string {
   const gains = access.filter(({ change }) => change === 'gain').length;
-  return [gains && `+${gains}`, access.length - gains && `-${access.length - gains}`].filter(Boolean).join(' ');
+  return [
+    gains && `+${gains}`,
+    access.length - gains && `-${access.length - gains}`,
+    changes.some(changesRules) && 'rules',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 function attentionOf({ stalled, overQuota, unknown, warnings = [] }: PlanItem): string {
@@ -42,9 +48,18 @@ export function planSummary(report: PlanReport): string {
   return [...(rows.length > 0 ? [table([HEADER, ...rows])] : []), totals(report)].join('\n\n');
 }
 
-/** Within a code element, users' text can make no link, mention or cell. */
+/** Backticks that the text cannot close. */
+function fenceFor(text: string, least: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
+}
+
+/**
+ * Within a code span, users' text can make no link or mention. A code element would not do: addresses in it become links.
+ * A bar goes between spans, since renderers differ on how one is escaped in a cell.
+ */
 function inert(text: string): string {
-  return `<code>${text.replace(/[&<>|`*_~[\]\\$]/g, (sign) => `&#${sign.charCodeAt(0)};`)}</code>`;
+  const span = (part: string): string => `${fenceFor(part, 1)} ${part} ${fenceFor(part, 1)}`;
+  return text.split('|').map(span).join('&#124;');
 }
 
 export function planMarkdown(report: PlanReport, withDiff: boolean): string {
@@ -52,7 +67,7 @@ export function planMarkdown(report: PlanReport, withDiff: boolean): string {
   let room = LONGEST_COMMENT;
   const shown = lines.filter((line) => (room -= line.length + 1) > 0);
   const diff = withDiff && lines.length > 0 ? planText(report, false) : '';
-  const fence = '`'.repeat((diff.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2) + 1);
+  const fence = fenceFor(diff, 3);
   // A diff is coloured by the first character of a line.
   const details = `<details><summary>The diff</summary>\n\n${fence}diff\n${diff.replace(/^( +)([-+]) /gm, '$2$1 ')}\n${fence}\n\n</details>`;
   const cut = shown.length < lines.length || (diff && details.length > room);

@@ -10,7 +10,7 @@ import { describeGrant } from '../../controllers/teamspace/conclude-grants.js';
 import type { TeamSetup } from '../../controllers/teamspace/declaration.js';
 import { observe } from '../../controllers/teamspace/observe.js';
 import { targetNamespace } from '../../controllers/teamspace/ownership.js';
-import { planTeam } from '../../controllers/teamspace/plan.js';
+import { planTeam, type TeamPlan } from '../../controllers/teamspace/plan.js';
 import { countUse, isCountedFromPods } from '../../controllers/teamspace/pod-use.js';
 import { overQuota } from '../../controllers/teamspace/usage.js';
 import { byNamespace, NAMESPACES, TEAMS } from '../../controllers/teamspace/watches.js';
@@ -20,12 +20,13 @@ import { explain } from '../../kube/errors.js';
 import { identityOf, isKind } from '../../kube/kinds.js';
 import { describeObject, isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
 import { attempt, ifPresent } from '../../kube/read.js';
-import { entry, nonEmpty, sameJson } from '../../support/json.js';
+import { entry, sameJson } from '../../support/json.js';
 import { accessChanges, changeOf, type ObjectMap, objectMap, play } from './changes.js';
+import { noteInheritedMembers, noteOutsideBindings } from './kept-access.js';
 import { OverlayView } from './overlay.js';
 import { podSecurityWarnings } from './pod-security.js';
 import { BEING_DELETED, type Proposal, reachedThrough, UNASSIGNED } from './proposal.js';
-import { itemOf, noteObstacle, type PlanItem } from './report.js';
+import { itemOf, noteObstacle, type PlanItem, warn } from './report.js';
 
 export interface TeamContext {
   view: OverlayView;
@@ -74,13 +75,14 @@ export async function forecastTeam(proposal: Proposal<TeamSpace>, context: TeamC
   item.notes.push(...defaultsConflict(observation, plan).map(({ message }) => message));
   item.notes.push(...plan.resolution.grants.map((grant) => `${describeGrant(grant)}.`));
   if (plan.resolution.expiry?.due) {
-    const { policy = 'Retain', grace } = plan.protection ?? {};
     item.changes = [changeOf(team, undefined, ['spec']) ?? []].flat();
-    item.notes.push(
-      `It has expired, so the worker deletes it, and its namespace falls under ${policy}${grace ? `, after ${grace}` : ''}.`,
-    );
+    const expired = `It has expired, so the worker deletes it, and ${namespaceFate(plan)}.`;
+    item.notes.push(expired);
+    warn(item, expired);
     return { item };
   }
+  if (observation.target?.state === 'present') noteExpiry(item, team, plan);
+  noteInheritedMembers(item, team, plan.resolution.kept);
   await noteCompetingTeams(item, team, view);
   if (plan.obstacle?.state === 'paused' && team.spec && plan.origin) {
     const resumed = await forecastTeam(
@@ -89,7 +91,7 @@ export async function forecastTeam(proposal: Proposal<TeamSpace>, context: TeamC
     );
     const differing = resumed.item.changes.map(({ action, kind, name }) => `${action} ${kind} ${name}`);
     if (differing.length > 0)
-      item.warnings = [`It is suspended, and not as declared. Resuming would ${differing.join(', ')}.`];
+      warn(item, `It is suspended, and not as declared. Resuming would ${differing.join(', ')}.`);
   }
 
   const target = observation.target && ifPresent(observation.target);
@@ -119,6 +121,7 @@ export async function forecastTeam(proposal: Proposal<TeamSpace>, context: TeamC
     const bindings = await attempt(view.client.list(ROLE_BINDING, { namespace: name }));
     if (bindings.state === 'unknown') noteObstacle(item, unreadable(`the RoleBindings in ${name}`, bindings.error));
     item.access = accessChanges(changes, ifPresent(bindings));
+    noteOutsideBindings(item, changes, ifPresent(bindings) ?? []);
   }
   const namespace = after.get(identityOf(NAMESPACE, { name }));
   if (!plan.origin || !namespace) return { item };
@@ -132,7 +135,7 @@ export async function forecastTeam(proposal: Proposal<TeamSpace>, context: TeamC
   const { uid = UNASSIGNED, resourceVersion = '0', labels } = namespace.metadata;
   const security = target?.namespace.metadata.labels?.[Label.podSecurity];
   const refusals = target ? await podSecurityWarnings(view.client, name, security, labels?.[Label.podSecurity]) : [];
-  item.warnings = nonEmpty([...(item.warnings ?? []), ...refusals]);
+  for (const refusal of refusals) warn(item, refusal);
   const applied = plan.resolution.settings ?? team.status?.applied;
   const next = { ...team, status: { ...team.status, namespaceUID: uid, hard, used, applied } };
   const sameDefaults = sameJson(teamDefaults(team)?.default, teamDefaults(next)?.default);
@@ -146,6 +149,21 @@ export async function forecastTeam(proposal: Proposal<TeamSpace>, context: TeamC
         (security !== labels?.[Label.podSecurity] || held?.spec?.hard?.pods !== hard?.pods || !sameDefaults),
     },
   };
+}
+
+function namespaceFate({ protection }: TeamPlan): string {
+  const { policy = 'Retain', grace } = protection ?? {};
+  return `its namespace falls under ${policy}${grace ? `, after ${grace}` : ''}`;
+}
+
+/** No later plan comes between an expiry and the deletion. One that is put off, or was there already, is no news. */
+function noteExpiry(item: PlanItem, { status }: TeamSpace, plan: TeamPlan): void {
+  const at = plan.resolution.expiry?.at;
+  if (!at) return;
+  const sooner = !status?.expiresAt || Date.parse(at) < Date.parse(status.expiresAt);
+  if (!sooner && (plan.protection?.policy !== 'Delete' || status.deletionPolicy === 'Delete')) return;
+  item.deletesAt = at;
+  warn(item, `The worker deletes it at ${at}, and ${namespaceFate(plan)}.`);
 }
 
 function withConsent(view: OverlayView, namespace: Stored<Namespace>, team: TeamSpace): View {

@@ -149,11 +149,12 @@ test("in Markdown, users' text stays text, and a long plan fits in a comment", (
     ...itemOf(team(name), changeOf(undefined, team(name, { text }), ['spec'])),
     warnings: [text],
   });
-  const [, table, details] = planMarkdown(reportOf([item('a', '``` | </code>\n[x](y)')]), true).split(
+  const [, table, details] = planMarkdown(reportOf([item('a', '``` | </code>\n[x](y) www.example.com')]), true).split(
     /\n\n(?=\| Object|<details>)/,
   );
   expect(table.split('\n').map((line) => line.split('|').length)).toEqual([6, 6, 6]);
-  expect(table.replace(/<\/?code>/g, '')).not.toMatch(/[<`[]/);
+  // Only a code span keeps an address from becoming a link.
+  expect(table.split('\n')[2].replace(/(`+) .*? \1(?!`)/g, '')).toMatch(/^(\||&#124;| )+$/);
   expect(details).toContain('````diff\n');
   const long = planMarkdown(reportOf(Array.from({ length: 2000 }, (_, i) => item(`t${i}`, 'x'.repeat(50)))), true);
   expect(long.length).toBeLessThan(65_536);
