@@ -189,6 +189,33 @@ describe('list', () => {
     expect(JSON.parse(one.stdout)).toMatchObject({ verdict: 'pass', results: [{ target: { name: 'a' } }] });
     expect(none.code).toBe(3);
   });
+
+  test('--member finds an account by each of its names, and access outside the teams', async () => {
+    for (const command of [
+      'create namespace left-behind',
+      '-n left-behind create rolebinding old --clusterrole=edit --serviceaccount=ci:robot',
+      '-n team-a create rolebinding as-user --clusterrole=view --user=system:serviceaccount:ci:robot',
+      '-n team-b create rolebinding as-group --clusterrole=view --group=system:serviceaccounts:ci',
+      'create clusterrolebinding everywhere --clusterrole=view --group=robots',
+      'create clusterrole auditor --verb=list --resource=teamspaces,rolebindings',
+      'create clusterrolebinding auditor --clusterrole=auditor --user=auditor',
+    ])
+      await cluster.must(command.split(' '));
+    const list = ['list', '--member', 'ServiceAccount:ci/robot', '--member', 'Group:robots'];
+    const [text, csv, stranger] = await Promise.all([
+      cluster.cli(list),
+      cluster.cli([...list, '-o', 'csv']),
+      cluster.cli(['list', '--member', 'ServiceAccount:other/robot', '-o', 'json']),
+    ]);
+    expect(text.stdout).toMatch(
+      /^a .* view by as-user\nb .* view by as-group\n[^]*^\(all\) +view by everywhere\nleft-behind +edit by old\n$/m,
+    );
+    expect(csv.stdout).toMatch(/,access\na,.*,view by as-user\n[^]*^,left-behind,{15}edit by old$/m);
+    expect(JSON.parse(stranger.stdout)).toMatchObject({ teams: [], otherAccess: [] });
+    await eventually(async () =>
+      expect((await cluster.cliAs('auditor', list)).stderr).toContain('may not list ClusterRoleBindings'),
+    );
+  });
 });
 
 describe('import', () => {

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type ClusterFlags, examples, subject, usingCluster, withClusterFlags } from '../../cli/flags.js';
 import { json, note, print, yaml } from '../../cli/output.js';
-import { listCsv, listTable } from './format.js';
+import { listCsv, listTable, otherAccessTable } from './format.js';
 import { type ListOptions, listTeams, SORT_KEYS, type SortKey } from './list.js';
 
 interface Flags extends ClusterFlags {
@@ -22,8 +22,8 @@ export function addList(program: Command): void {
     .option('-l, --selector <selector>', 'only teams with these labels, on the TeamSpace or on its namespace')
     .option(
       '--member <Kind:name>',
-      'only teams in whose namespace a RoleBinding names this one, such as User:kim',
-      subject,
+      'only teams in whose namespace a RoleBinding names this one, such as User:kim, and their access elsewhere. Repeat it for their groups',
+      (text: string, earlier: ListOptions['member'] = []) => [...earlier, subject(text)],
     )
     .option('--group-by <key>', 'totals for each class, parent or label:KEY', groupKey)
     .option('--class <name>', 'only teams of this class; "" for those with none')
@@ -57,8 +57,12 @@ export function addList(program: Command): void {
       if (output === 'json') print(json(listing));
       else if (output === 'yaml') print(yaml(listing));
       else if (output === 'csv') print(listCsv(listing));
-      else if (listing.teams.length > 0) print(listTable(listing, Date.now()));
-      else note('No TeamSpaces were found.');
+      else {
+        if (listing.teams.length > 0) print(listTable(listing, Date.now()));
+        else note('No TeamSpaces were found.');
+        if (listing.otherAccess?.length) print(`\n${otherAccessTable(listing.otherAccess)}`);
+      }
+      if (listing.unread) note(`warning: you may not list ${listing.unread.join(', ')}, so there may be more access.`);
     });
 }
 

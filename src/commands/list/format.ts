@@ -1,9 +1,11 @@
 /** The table and the CSV of `list`. */
 import { parseQuantity } from '../../api/quantity.js';
 import { printable, table } from '../../cli/output.js';
+import type { Binding } from './access.js';
 import { COLUMN_KEYS, type Listing, type TeamRow, type Usage } from './list.js';
 
 const KEYS = Object.values(COLUMN_KEYS);
+const EVERY_NAMESPACE = '(all)';
 
 export function listTable({ teams, groups, totals }: Listing, now: number): string {
   const ratios = ({ hard, used }: Usage): string[] =>
@@ -48,10 +50,19 @@ export function listTable({ teams, groups, totals }: Listing, now: number): stri
       row.overQuota.join(', ') || '-',
       ...(budgets ? [allocated(row)] : []),
       ...(granted ? [row.grants?.map(({ expiresAt }) => expiresAt).join(', ') ?? '-'] : []),
-      ...(row.access ? [row.access.map(({ role, binding }) => `${role} by ${binding}`).join(', ')] : []),
+      ...(row.access ? [accessText(row.access)] : []),
     ]),
     ['TOTAL', '', '', `${totals.ready}/${totals.teams}`, '', ...ratios(totals)],
   ]);
+}
+
+function accessText(access: readonly Binding[]): string {
+  return access.map(({ role, binding }) => `${role} by ${binding}`).join(', ');
+}
+
+export function otherAccessTable(access: readonly Binding[]): string {
+  const rows = access.map((each) => [each.namespace ?? EVERY_NAMESPACE, accessText([each])]);
+  return table([['ALSO IN NAMESPACE', 'ACCESS'], ...rows]);
 }
 
 function age(milliseconds: number): string {
@@ -62,7 +73,7 @@ function age(milliseconds: number): string {
 }
 
 /** Amounts are plain numbers of pods, cores and bytes, and there is no row of totals, so that a column can be summed. */
-export function listCsv({ teams, groups }: Listing): string {
+export function listCsv({ teams, groups, otherAccess }: Listing): string {
   const amounts = Object.keys(COLUMN_KEYS).flatMap((name) => [`${name}_used`, `${name}_hard`]);
   const numbers = ({ used, hard }: Usage): string[] => KEYS.flatMap((key) => [decimal(used[key]), decimal(hard[key])]);
   if (groups) {
@@ -82,6 +93,7 @@ export function listCsv({ teams, groups }: Listing): string {
       'created',
       'labels',
       'parent',
+      ...(otherAccess ? ['access'] : []),
     ],
     ...teams.map((row) => [
       row.name,
@@ -97,9 +109,12 @@ export function listCsv({ teams, groups }: Listing): string {
         .map((label) => label.join('='))
         .join(','),
       row.parent,
+      ...(row.access ? [accessText(row.access)] : []),
     ]),
   ];
-  return csv(rows);
+  const blanks = rows[0]?.slice(2, -1).map(() => '') ?? [];
+  const others = otherAccess?.map((each) => ['', each.namespace ?? EVERY_NAMESPACE, ...blanks, accessText([each])]);
+  return csv([...rows, ...(others ?? [])]);
 }
 
 function csv(rows: (string | number | boolean | undefined)[][]): string {

@@ -3,17 +3,17 @@ import { sumOf } from '../../api/amounts.js';
 import { currentReason, isReady } from '../../api/conditions.js';
 import { Label, QUOTA_NAME } from '../../api/names.js';
 import { parseQuantity } from '../../api/quantity.js';
-import type { Member } from '../../api/settings.js';
-import type { BudgetStatus, GrantEntry, TeamSpace } from '../../api/teamspace.js';
+import { type BudgetStatus, type GrantEntry, TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { claimOf } from '../../controllers/teamspace/claimed.js';
 import { openGrants } from '../../controllers/teamspace/grants.js';
 import { currentUse, overQuota } from '../../controllers/teamspace/usage.js';
-import { RESOURCE_QUOTA, type ResourceQuota, ROLE_BINDING, type Subject } from '../../kube/builtin.js';
+import { RESOURCE_QUOTA, type ResourceQuota } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import { isDeleting } from '../../kube/objects.js';
 import { attempt, ifPresent } from '../../kube/read.js';
 import { entry, nonEmpty } from '../../support/json.js';
 import { labelsOf } from '../../worker/team-labels.js';
+import { type Binding, bindingsOf, type Someone } from './access.js';
 import { selectTeams } from './select.js';
 
 /** The quota keys that have a column. */
@@ -45,7 +45,7 @@ export interface TeamRow extends Usage {
   labels: Record<string, string>;
   namespaceLabels?: Record<string, string>;
   /** With `--member`: what they hold there. */
-  access?: { role: string; binding: string }[];
+  access?: Omit<Binding, 'namespace'>[];
   overQuota: string[];
 }
 
@@ -56,6 +56,10 @@ export interface Listing {
   /** With `--group-by`. The teams that have no such value are under the empty name. */
   groups?: (Totals & { name: string })[];
   totals: Totals;
+  /** With `--member`: what they hold across the cluster, or where there is no TeamSpace, as in a retained namespace. */
+  otherAccess?: Binding[];
+  /** With `--member`: what could not be searched. */
+  unread?: string[];
 }
 
 export interface ListOptions {
@@ -63,48 +67,42 @@ export interface ListOptions {
   className?: string;
   ready?: boolean;
   overQuota?: boolean;
-  member?: Omit<Member, 'role'>;
+  member?: Someone[];
   /** `class`, `parent` or `label:KEY`. */
   groupBy?: string;
   sortBy: SortKey;
 }
 
 export async function listTeams(client: KubeClient, options: ListOptions): Promise<Listing> {
-  const [teams, quotas, access] = await Promise.all([
+  const [teams, quotas, bindings] = await Promise.all([
     selectTeams(client, options.selector),
     // A status is only as fresh as the worker, so it stands in only for a reader who may not list quotas.
     attempt(client.list(RESOURCE_QUOTA, { labelSelector: Label.team, fieldSelector: `metadata.name=${QUOTA_NAME}` })),
-    options.member && accessOf(client, options.member),
+    options.member && bindingsOf(client, options.member),
   ]);
   const byNamespace = new Map(ifPresent(quotas)?.map((quota) => [quota.metadata.namespace, quota]));
   const rows = teams.map(({ team, namespaceLabels }) => ({
     ...rowOf(team, byNamespace.get(team.status?.namespace)),
     namespaceLabels,
-    access: access?.get(team.status?.namespace),
   }));
-  return arrange(
-    rows.filter((row) => !access || row.access),
-    options,
-  );
-}
+  if (!bindings) return arrange(rows, options);
 
-/** By namespace. From the bindings, so that those count which a grant or the team itself has made. */
-async function accessOf(
-  client: KubeClient,
-  member: Omit<Member, 'role'>,
-): Promise<Map<string | undefined, TeamRow['access']>> {
-  const found = new Map<string | undefined, TeamRow['access']>();
-  const { items } = await client.snapshot(ROLE_BINDING, {}, (binding) => {
-    const isMember = ({ kind, name, namespace = binding.metadata.namespace }: Subject): boolean =>
-      kind === member.kind && name === member.name && (member.namespace ?? namespace) === namespace;
-    return binding.subjects?.some(isMember) ? binding : undefined;
-  });
-  for (const { metadata, roleRef } of items)
-    found.set(metadata.namespace, [
-      ...(found.get(metadata.namespace) ?? []),
-      { role: roleRef.name, binding: metadata.name },
-    ]);
-  return found;
+  const held = new Map<string | undefined, TeamRow['access']>();
+  for (const { namespace, ...access } of bindings.namespaced)
+    if (!held.get(namespace)?.push(access)) held.set(namespace, [access]);
+  const everyTeam = options.selector ? await client.list(TEAMSPACE) : teams.map(({ team }) => team);
+  const ofTeams = new Set(everyTeam.map(({ status }) => status?.namespace));
+  return {
+    ...arrange(
+      rows.map((row) => ({ ...row, access: held.get(row.namespace) })).filter(({ access }) => access),
+      options,
+    ),
+    otherAccess: [
+      ...(bindings.clusterWide ?? []),
+      ...bindings.namespaced.filter(({ namespace }) => !ofTeams.has(namespace)),
+    ],
+    unread: bindings.clusterWide ? undefined : ['ClusterRoleBindings'],
+  };
 }
 
 export function rowOf(team: TeamSpace, quota: ResourceQuota | undefined): TeamRow {
