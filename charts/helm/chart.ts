@@ -5,8 +5,8 @@ import type { k8s } from 'cdk8s-plus-28';
 import { parse } from 'yaml';
 import manifest from '../../package.json' with { type: 'json' };
 import type { InstallOptions } from '../../src/api/installation.js';
-import { SYSTEM_NAMESPACE, WORKER_NAME } from '../../src/api/names.js';
-import { NAMESPACE } from '../../src/kube/builtin.js';
+import { Label, PolicyName, SYSTEM_NAMESPACE, WORKER_NAME } from '../../src/api/names.js';
+import { NAMESPACE, POLICY, POLICY_BINDING } from '../../src/kube/builtin.js';
 import type { KubeObject } from '../../src/kube/objects.js';
 import { mapValues } from '../../src/support/json.js';
 import { CrdsChart } from '../crds.js';
@@ -37,7 +37,11 @@ export function helmChart(options: InstallOptions): Record<string, string | obje
   const templates = {
     // Not in `crds/`, which Helm never upgrades.
     'crds.yaml': templateOf(CrdsChart, ['policies', ...SWITCHES]),
-    'policies.yaml': when('.Values.policies', templateOf(PoliciesChart, SWITCHES)),
+    'policies.yaml': when('.Values.policies', [
+      ...templateOf(PoliciesChart, SWITCHES),
+      '{{- else }}',
+      ...noPoliciesLeft(),
+    ]),
     'rbac.yaml': templateOf(RbacChart, SWITCHES),
     'namespace.yaml': workerNamespace(),
     'deployment.yaml': deployment(),
@@ -65,6 +69,18 @@ function isWorkerNamespace({ kind, metadata: { name } }: KubeObject): boolean {
 function templateOf(chart: ChartClass, switches: readonly (keyof InstallOptions)[]): string[] {
   return withSwitches(switches, (setting) =>
     fillIn(synthesize(chart, setting as InstallProps).filter((object) => !isWorkerNamespace(object))),
+  );
+}
+
+/** Helm keeps the policies, so they would stay in force and never be updated, not even for a worker that has moved. */
+function noPoliciesLeft(): string[] {
+  const { apiVersion, kind, plural } = POLICY_BINDING;
+  const removal = `kubectl delete ${plural},${POLICY.plural} -l ${Label.partOf}=${WORKER_NAME}`;
+  return when(
+    `.Capabilities.APIVersions.Has "${apiVersion}/${kind}"`,
+    when(`lookup "${apiVersion}" "${kind}" "" "${PolicyName.installation}"`, [
+      `{{- fail "policies is false, but they are in the cluster, and Helm would leave them in force. To remove them: ${removal}" }}`,
+    ]),
   );
 }
 

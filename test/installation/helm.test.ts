@@ -237,6 +237,14 @@ test("an upgrade gives a CRD the next release's field, and uninstall finds a rel
   await helm(['upgrade', 'own', CHART, '-n', 'ops']);
   await eventually(create);
 
+  // Policies that were left behind would go on naming the worker's old account.
+  const withoutPolicies = () => helm(['upgrade', 'own', CHART, '-n', 'ops', '--set', 'policies=false']);
+  const refusal = await withoutPolicies().catch((error) => error.message);
+  expect(refusal).toContain('Helm would leave them in force');
+  await cluster.must(/kubectl (.*)/.exec(refusal)[1].split(' '));
+  await withoutPolicies();
+  expect(await cluster.admin.list(POLICY)).toEqual([]);
+
   expect((await cluster.cli(['uninstall', '--yes'])).code).toBe(0);
   expect([await cluster.admin.list(CRD), await cluster.admin.list(DEPLOYMENT, { namespace: 'ops' })]).toEqual([[], []]);
 });

@@ -813,4 +813,10 @@ spec:
   validationActions:
     - Deny
 
+{{- else }}
+{{- if .Capabilities.APIVersions.Has "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyBinding" }}
+{{- if lookup "admissionregistration.k8s.io/v1" "ValidatingAdmissionPolicyBinding" "" "teamspace-protect-installation" }}
+{{- fail "policies is false, but they are in the cluster, and Helm would leave them in force. To remove them: kubectl delete validatingadmissionpolicybindings,validatingadmissionpolicies -l app.kubernetes.io/part-of=teamspace" }}
+{{- end }}
+{{- end }}
 {{- end }}
