@@ -6,6 +6,7 @@ import { TEAMSPACE_CLASS } from '../../api/teamspace-class.js';
 import { TEAMSPACE_GRANT } from '../../api/teamspace-grant.js';
 import { WEBAPP } from '../../api/webapp.js';
 import { compact } from '../../apply/watch.js';
+import { ObjectKinds, withServedKinds } from '../../controllers/teamspace/objects/kinds.js';
 import { type Installation, readInstallation } from '../../installation/read.js';
 import { NAMESPACE, ROLE_BINDING } from '../../kube/builtin.js';
 import type { KubeClient, Selector } from '../../kube/client.js';
@@ -19,6 +20,7 @@ import { type Finding, guarded, orPass } from './finding.js';
 import { checkLeader, startWorker } from './leader.js';
 import {
   behind,
+  beyondReach,
   conflictingDefaults,
   isBehind,
   orphan,
@@ -145,6 +147,10 @@ async function checkObjects(client: KubeClient, installation: Installation, firs
     run('limits', "No LimitRange gives other defaults than a team's.", async () =>
       (await first.teams()).flatMap(conflictingDefaults),
     ),
+    run('inventory', 'The worker can still reach every object that it has given a team.', async () => {
+      const kinds = new ObjectKinds(await withServedKinds(client, installation.options));
+      return (await first.teams()).flatMap((team) => beyondReach(team, kinds));
+    }),
     run('access', "No RoleBinding in a team's namespace gives more than its TeamSpace.", async () =>
       outsideAccess(await first.teams(), await client.list(ROLE_BINDING)),
     ),

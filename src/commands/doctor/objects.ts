@@ -8,6 +8,7 @@ import { DEFAULTS_CONFLICT } from '../../controllers/teamspace/conclude.js';
 import { openGrants, withGrantMembers } from '../../controllers/teamspace/grants.js';
 import { allMembers, subjectId, subjectsWithRole } from '../../controllers/teamspace/members.js';
 import { terminationBlockers } from '../../controllers/teamspace/namespace.js';
+import { ObjectKinds } from '../../controllers/teamspace/objects/kinds.js';
 import { targetNamespace } from '../../controllers/teamspace/ownership.js';
 import { deleteAfterOf, undoCommand } from '../../controllers/teamspace/pending.js';
 import type { Namespace, RoleBinding, Subject } from '../../kube/builtin.js';
@@ -56,6 +57,18 @@ export function conflictingDefaults(team: TeamSpace): Finding[] {
   const condition = findCondition(team.status, DEFAULTS_CONFLICT);
   const message = `${describeObject(team)}: ${condition?.message}`;
   return condition ? [{ check: 'limits', verdict: 'fail', message, fix: `kubectl edit ${address(team)}` }] : [];
+}
+
+/** An option that is switched off takes the worker's rights along, and what it had made stays. */
+export function beyondReach(team: TeamSpace, kinds: ObjectKinds): Finding[] {
+  return (team.status?.inventory ?? [])
+    .filter((entry) => entry.uid && !kinds.find(entry))
+    .map(({ kind, name }): Finding => {
+      const namespace = team.status?.namespace ?? '';
+      const message = `${describeObject(team)} was given ${kind} ${namespace}/${name}, a kind that the worker no longer has. If it is still there, nothing updates or removes it.`;
+      const fix = `kubectl delete ${[kind, name, '-n', namespace].map(shellWord).join(' ')} --ignore-not-found`;
+      return { check: 'inventory', verdict: 'note', message, fix };
+    });
 }
 
 export function stuckOwner(owner: Owner, startWorker: string): Finding[] {

@@ -4,7 +4,8 @@ import fc from 'fast-check';
 import { DEFAULT_OPTIONS } from '../../../src/api/installation.js';
 import { Label } from '../../../src/api/names.js';
 import { startWorker } from '../../../src/commands/doctor/leader.js';
-import { stuckNamespace, withoutTeam } from '../../../src/commands/doctor/objects.js';
+import { beyondReach, stuckNamespace, withoutTeam } from '../../../src/commands/doctor/objects.js';
+import { ObjectKinds } from '../../../src/controllers/teamspace/objects/kinds.js';
 import { reapply } from '../../../src/installation/advice.js';
 import { shellWord } from '../../../src/support/shell.js';
 import { core, HOLD, team } from '../../support/objects.js';
@@ -48,3 +49,15 @@ test.each([
 ])('with no leader and the Deployment %j, the advice is %s', (deployment, command) =>
   expect(startWorker({ deployment, options: DEFAULT_OPTIONS })).toContain(`kubectl ${command} `),
 );
+
+test.each([
+  [{ copySecrets: true }, []],
+  [{}, ['kubectl delete Secret pull -n team-a --ignore-not-found']],
+  [{ copySecrets: true, objectKinds: [] }, ['kubectl delete ConfigMap notes -n team-a --ignore-not-found']],
+])('with the options %j, what the worker has given and cannot reach is named', (options, fixes) => {
+  const given = (kind, name, uid?) => ({ apiVersion: 'v1', kind, name, uid });
+  const inventory = [given('Secret', 'pull', '1'), given('ConfigMap', 'notes', '2'), given('Secret', 'never-made')];
+  const kinds = new ObjectKinds({ ...DEFAULT_OPTIONS, ...options });
+  const findings = beyondReach({ ...team('a'), status: { namespace: 'team-a', inventory } }, kinds);
+  expect(findings.map(({ fix }) => fix)).toEqual(fixes);
+});
