@@ -8,7 +8,7 @@ const INTRODUCTION = `# API reference
 
 All kinds are in \`platform.labhub.io/v1alpha1\`. \`npm run synth\` writes this page from the schemas, which also feed
 \`kubectl explain\`. The limit on \`pods\` and the list of roles are the defaults of \`--max-pods\` and \`--roles\`.
-[Teams](teams.md) and [WebApps](webapps.md) say how the fields work together.
+[Teams and classes](teams.md) and the [other reference pages](../README.md#reference) say how the fields work together.
 `;
 
 /** They repeat a shape that is listed elsewhere on the page. */

@@ -1,4 +1,4 @@
 import { writeFileSync } from 'node:fs';
 import { apiReference } from './api-reference.js';
 
-writeFileSync('docs/api.md', await apiReference());
+writeFileSync('docs/reference/api.md', await apiReference());

@@ -1,4 +1,4 @@
-/** Input past these bounds is refused before it can use up the memory. docs/preview.md states them. */
+/** Input past these bounds is refused before it can use up the memory. docs/reference/input.md states them. */
 export const MAX_MEBIBYTES = 32;
 export const MAX_DEPTH = 100;
 /** The parser holds a whole document at once, at over a hundred bytes for each word, sign and run of blanks. */

@@ -227,7 +227,7 @@ test('plan shows what consent would bring, and plan, the status and doctor name 
 });
 
 test("the guide's example of adoption blocks no rollout", async () => {
-  const [, manifest] = /### Adopting[^]*?<<EOF\n([^]*?)^EOF/m.exec(readFileSync('docs/data-safety.md', 'utf8'));
+  const [, manifest] = /<<EOF\n([^]*?)^EOF/m.exec(readFileSync('docs/guides/adopt-a-namespace.md', 'utf8'));
   const { metadata, spec } = parse(manifest);
   const busy = (name: string) => {
     const pod = plainPod(name, spec.namespace);

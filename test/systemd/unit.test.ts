@@ -1,4 +1,4 @@
-/** As root on a disposable host. It runs the very commands that the operations page gives. The steps run in order. */
+/** As root on a disposable host. It runs the very commands that the guide gives. The steps run in order. */
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { required, toolsFor } from '../support/external.js';
@@ -13,7 +13,7 @@ const setPods = (pods: number) => kubectl(`patch teamspace/hosted --type=merge -
 const quotaPods = () => get('-n team-hosted quota/team-quota').spec.hard.pods;
 
 test("the docs' steps start a sandboxed worker that provisions a team", async () => {
-  const [, steps] = /^## Under systemd\n[^]*?```sh\n([^]*?)```/m.exec(readFileSync('docs/operations.md', 'utf8'));
+  const [, steps] = /^```sh\n([^]*?)```/m.exec(readFileSync('docs/guides/run-under-systemd.md', 'utf8'));
   run('bash', ['-euc', steps]);
   await eventually(() => kubectl('apply -f -', team('hosted')));
   kubectl('wait --for=condition=Ready teamspace/hosted');

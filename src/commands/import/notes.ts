@@ -33,7 +33,7 @@ export function pruned(tracker: Tracker): Cause {
 export const Causes = {
   tenant: cause(
     'danger',
-    'Deleting a Capsule Tenant deletes each namespace in its status.spaces, even under Retain. Follow "From Capsule" in docs/migrating.md.',
+    'Deleting a Capsule Tenant deletes each namespace in its status.spaces, even under Retain. Follow docs/guides/migrate-from-capsule.md.',
   ),
   owner: cause('danger', "Deleting a namespace's owner deletes it, even under Retain. Remove the ownerReference."),
   kind: cause('lost', 'Not carried over, as --object-kinds lacks the kind. It stays as it is.'),

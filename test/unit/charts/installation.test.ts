@@ -18,7 +18,7 @@ test('dist/, the charts and `teamspace manifests` agree', async () => {
 });
 
 test('the API reference is the one that the schema gives', async () => {
-  expect(readFileSync('docs/api.md', 'utf8')).toBe(await apiReference());
+  expect(readFileSync('docs/reference/api.md', 'utf8')).toBe(await apiReference());
 });
 
 test('no rule has a wildcard or touches Secrets', () => {

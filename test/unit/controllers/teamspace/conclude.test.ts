@@ -112,7 +112,7 @@ test.each([
 });
 
 describe("the docs' health checks for Flux", () => {
-  const [, text] = /^## GitOps\n[^]*?```yaml\n([^]*?)```/m.exec(readFileSync('docs/teams.md', 'utf8'));
+  const [, text] = /^## Flux\n[^]*?```yaml\n([^]*?)```/m.exec(readFileSync('docs/guides/use-gitops.md', 'utf8'));
   const [{ apiVersion, kind, ...expressions }] = parse(text).spec.healthCheckExprs;
   const at = (generation) => team('a', {}, { generation });
   const judged = (state, generation) => commonStatus(at(generation), { state, reason: 'Any', message: 'Any' }, 0);
