@@ -61,7 +61,12 @@ export interface PodSpec {
 
 export interface Pod extends KubeObject {
   spec?: PodSpec;
-  status?: { phase?: string; conditions?: BuiltinCondition[]; containerStatuses?: { state?: ContainerState }[] };
+  status?: {
+    phase?: string;
+    podIP?: string;
+    conditions?: BuiltinCondition[];
+    containerStatuses?: { state?: ContainerState }[];
+  };
 }
 
 export interface ConfigMap extends KubeObject {

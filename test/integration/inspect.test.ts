@@ -166,6 +166,7 @@ describe('list', () => {
     const listed = await Promise.all(flags.map((each) => names(...each)));
     expect(listed).toEqual([['a'], ['a'], ['b', 'held'], ['b', 'a', 'held']]);
     expect((await cluster.cli(['list', '-l', 'a b c'])).code).toBe(2);
+    expect((await cluster.cli(['list', '--class', 'none'])).stderr).toBe('No TeamSpace matches.\n');
   });
 
   test("finds teams by their namespace's labels and by who has access, and verify takes them all", async () => {

@@ -224,7 +224,7 @@ describe('a WebApp', () => {
 
   test('a pod that may not be asked is unknown', async () => {
     const { text } = await verify(...app('asked'), '--expect', 'two');
-    expect(text).toMatch(/^verdict unknown[^]*response\/asked-.*cannot get resource "pods\/proxy"/);
+    expect(text).toMatch(/^verdict unknown[^]*response\/asked-.*no address yet.*cannot get resource "pods\/proxy"/);
   });
 
   test('sees a changed Deployment, a changed pod, and one that is not its own, while Ready still says True', async () => {

@@ -51,6 +51,7 @@ export function addList(program: Command): void {
     .action(async (flags: Flags) => {
       const { selector, class: className, overQuota, member, groupBy, sortBy, output } = flags;
       const ready = flags.notReady ? false : flags.ready === undefined ? undefined : flags.ready === 'true';
+      const isFiltered = [selector, className, ready, overQuota, member].some((filter) => filter !== undefined);
       const listing = await usingCluster(flags, (client) =>
         listTeams(client, { selector, className, ready, overQuota, member, groupBy, sortBy }),
       );
@@ -59,7 +60,7 @@ export function addList(program: Command): void {
       else if (output === 'csv') print(listCsv(listing));
       else {
         if (listing.teams.length > 0) print(listTable(listing, Date.now()));
-        else note('No TeamSpaces were found.');
+        else note(isFiltered ? 'No TeamSpace matches.' : 'No TeamSpaces were found.');
         if (listing.otherAccess?.length) print(`\n${otherAccessTable(listing.otherAccess)}`);
       }
       if (listing.unread) note(`warning: you may not list ${listing.unread.join(', ')}, so there may be more access.`);

@@ -68,8 +68,8 @@ export function planMarkdown(report: PlanReport, withDiff: boolean): string {
   const shown = lines.filter((line) => (room -= line.length + 1) > 0);
   const diff = withDiff && lines.length > 0 ? planText(report, false) : '';
   const fence = fenceFor(diff, 3);
-  // A diff is coloured by the first character of a line.
-  const details = `<details><summary>The diff</summary>\n\n${fence}diff\n${diff.replace(/^( +)([-+]) /gm, '$2$1 ')}\n${fence}\n\n</details>`;
+  // A diff is coloured by the first character of a line. A dash further in is that of a YAML list.
+  const details = `<details><summary>The diff</summary>\n\n${fence}diff\n${diff.replace(/^( {2}| {6})([-+]) /gm, '$2$1 ')}\n${fence}\n\n</details>`;
   const cut = shown.length < lines.length || (diff && details.length > room);
   return [
     `**${totals(report)}**`,

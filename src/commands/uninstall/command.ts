@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { SYSTEM_NAMESPACE } from '../../api/names.js';
 import { confirm } from '../../cli/confirm.js';
 import {
   type ArchiveFlags,
@@ -10,6 +11,7 @@ import {
   withClusterFlags,
 } from '../../cli/flags.js';
 import { note, print } from '../../cli/output.js';
+import { NAMESPACE } from '../../kube/builtin.js';
 
 interface Flags extends ClusterFlags, ArchiveFlags {
   dryRun?: boolean;
@@ -38,6 +40,8 @@ export function addUninstall(program: Command): void {
           note(`done: ${step.description}`);
         }
         print('TeamSpace is removed.');
+        if (await client.get(NAMESPACE, SYSTEM_NAMESPACE))
+          note(`Namespace ${SYSTEM_NAMESPACE} is still terminating. Wait until it is gone before you install again.`);
       }),
     );
 }

@@ -73,10 +73,13 @@ function runs(pod: Pod, image: string | undefined): boolean {
 /** Each pod is asked by name, since the Service could send every request to the one that is right. */
 export async function askPods(client: KubeClient, pods: readonly Pod[], port: number, text: string): Promise<Check[]> {
   if (pods.length === 0) return [fail('response', 'there is no current pod to ask')];
-  return mapConcurrently(pods, CONCURRENCY, async ({ metadata: { name, namespace } }) => {
+  return mapConcurrently(pods, CONCURRENCY, async ({ metadata: { name, namespace }, status }) => {
     const path = pathOf(POD, { name: `${name}:${port}`, namespace, subresource: 'proxy/' });
     const answer = await attempt(client.text({ method: 'GET', path, silenceLimitMs: ANSWER_LIMIT_MS }));
-    return judgeAnswer(`response/${name}`, answer, text);
+    const check = judgeAnswer(`response/${name}`, answer, text);
+    return check.verdict === 'unknown' && !status?.podIP
+      ? unknown(check.name, `it has no address yet, and ${check.evidence}`)
+      : check;
   });
 }
 

@@ -156,6 +156,10 @@ test("in Markdown, users' text stays text, and a long plan fits in a comment", (
   // Only a code span keeps an address from becoming a link.
   expect(table.split('\n')[2].replace(/(`+) .*? \1(?!`)/g, '')).toMatch(/^(\||&#124;| )+$/);
   expect(details).toContain('````diff\n');
+  const [before, after] = ['edit', 'admin'].map((role) => team('a', { members: [user('ann', role)] }));
+  const changes = [{ action: 'change', kind: 'TeamSpace', name: 'a', before, after }];
+  const signed = planMarkdown(reportOf([{ ...item('a', ''), changes }]), true).match(/^[-+].*/gm);
+  expect(signed.map((line) => line.replace(/ +/g, ' '))).toEqual(['- role: edit', '+ role: admin']);
   const long = planMarkdown(reportOf(Array.from({ length: 2000 }, (_, i) => item(`t${i}`, 'x'.repeat(50)))), true);
   expect(long.length).toBeLessThan(65_536);
   expect(long).toContain('too long for a comment');
