@@ -200,7 +200,10 @@ test('every rule evaluates, every series that one selects exists, and every reco
     ];
     for (const selector of wanted)
       expect([selector, await prometheus.query(`group(${selector})`)]).toEqual([selector, [{ value: 1 }]]);
-    expect(await prometheus.query('ALERTS')).toMatchObject([{ alertname: 'TeamSuspendedLong', team: 'paused' }]);
+    // A scrape that caught a team on its way to Ready leaves that alert pending for some minutes.
+    expect(await prometheus.query('ALERTS{alertname!="TeamNotReady"}')).toMatchObject([
+      { alertname: 'TeamSuspendedLong', team: 'paused' },
+    ]);
   }));
 
 test('the reference lists every metric and every recorded series, and no other', async () => {
