@@ -1,20 +1,23 @@
 /** The references: what a bare kept-alive client with the worker's rights needs, with no checks and no cache. */
 import https from 'node:https';
 import { DEFAULT_SCHEMA_OPTIONS } from '../src/api/installation.js';
-import { FINALIZER, Label } from '../src/api/names.js';
+import { FINALIZER, NAMESPACE_PREFIX } from '../src/api/names.js';
+import { usualPlural } from '../src/api/object-kinds.js';
 import { TEAMSPACE, type TeamSpace } from '../src/api/teamspace.js';
 import { referenceTo } from '../src/apply/actions.js';
+import { extraObjects, teamObjects } from '../src/controllers/teamspace/chart.js';
 import { teamSetup } from '../src/controllers/teamspace/declaration.js';
 import { teamHandlers } from '../src/controllers/teamspace/handlers.js';
+import type { Settings } from '../src/controllers/teamspace/settings.js';
 import { pathOf } from '../src/kube/kinds.js';
-import type { Stored } from '../src/kube/objects.js';
+import type { KubeObject, Stored } from '../src/kube/objects.js';
 import { mapConcurrently } from '../src/support/async.js';
 import type { Rig } from './rig.js';
 
 interface Answer {
   metadata: { uid?: string; continue?: string };
 }
-type Send = (path: string, type?: string, body?: unknown) => Promise<Answer>;
+export type Send = (path: string, type?: string, body?: unknown) => Promise<Answer>;
 
 export async function bareClient({ cluster }: Rig): Promise<Send> {
   const agent = new https.Agent({ keepAlive: true, ca: Buffer.from(cluster.plane.caData, 'base64') });
@@ -37,32 +40,31 @@ export async function bareClient({ cluster }: Rig): Promise<Send> {
     });
 }
 
-/** The five writes that a team needs, 16 teams at a time. Its status is the least that makes a team Ready. */
-export async function provision(send: Send, teams: Stored<TeamSpace>[]): Promise<void> {
-  await mapConcurrently(teams, 16, async (team) => {
+/** A team, and its objects with the namespace first. They are made beforehand, so the floor pays for no synthesis. */
+export interface Order {
+  team: Stored<TeamSpace>;
+  objects: KubeObject[];
+}
+
+export function orderFor(team: Stored<TeamSpace>, settings: Partial<Settings> = {}): Order {
+  const props = { team: team.metadata.name, namespace: NAMESPACE_PREFIX + team.metadata.name };
+  const ownership = { ownerReferences: [referenceTo(team)] };
+  const own = teamObjects({ ...props, settings: { pods: 10, cpu: '1', ...settings }, ownership });
+  return { team, objects: [...own, ...extraObjects({ ...props, manifests: settings.objects ?? [] })] };
+}
+
+export function apply(send: Send, object: KubeObject): Promise<Answer> {
+  const path = pathOf({ ...object, plural: usualPlural(object.kind) }, object.metadata);
+  return send(`${path}?fieldManager=teamspace&force=true`, 'apply-patch+yaml', object);
+}
+
+/** A finalizer, the objects and a status for each team, 16 teams at a time. The status is the least that makes it Ready. */
+export async function provision(send: Send, orders: Order[]): Promise<void> {
+  await mapConcurrently(orders, 16, async ({ team, objects }) => {
     const { name } = team.metadata;
-    const namespace = `team-${name}`;
-    const apply = (path: string, kind: string, metadata: object, spec?: object): Promise<Answer> =>
-      send(`/api/v1/namespaces/${namespace}${path}?fieldManager=teamspace&force=true`, 'apply-patch+yaml', {
-        apiVersion: 'v1',
-        kind,
-        metadata: { ...metadata, labels: { [Label.team]: name } },
-        spec,
-      });
     await send(pathOf(TEAMSPACE, { name }), 'merge-patch+json', { metadata: { finalizers: [FINALIZER] } });
-    const { uid } = (await apply('', 'Namespace', { name: namespace, ownerReferences: [referenceTo(team)] })).metadata;
-    await apply(
-      '/limitranges/team-limits',
-      'LimitRange',
-      { name: 'team-limits' },
-      { limits: [{ type: 'Container', defaultRequest: { cpu: '100m' } }] },
-    );
-    await apply(
-      '/resourcequotas/team-quota',
-      'ResourceQuota',
-      { name: 'team-quota' },
-      { hard: { pods: '10', 'requests.cpu': '1' } },
-    );
+    const answers: Answer[] = [];
+    for (const object of objects) answers.push(await apply(send, object));
     const ready = {
       type: 'Ready',
       status: 'True',
@@ -71,7 +73,8 @@ export async function provision(send: Send, teams: Stored<TeamSpace>[]): Promise
       observedGeneration: 1,
       lastTransitionTime: new Date().toISOString(),
     };
-    const status = { observedGeneration: 1, namespace, namespaceUID: uid, conditions: [ready] };
+    const [namespace, namespaceUID] = [NAMESPACE_PREFIX + name, answers[0]?.metadata.uid];
+    const status = { observedGeneration: 1, namespace, namespaceUID, conditions: [ready] };
     await send(pathOf(TEAMSPACE, { name, subresource: 'status' }), 'merge-patch+json', { status });
   });
 }

@@ -3,20 +3,28 @@ import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import { json, print, table } from '../src/cli/output.js';
 import { chaos } from './chaos/driver.js';
-import { backlog, scale } from './measures/backlog.js';
+import { backlog, families, scale } from './measures/backlog.js';
+import { children } from './measures/children.js';
+import { churn } from './measures/churn.js';
+import { claim } from './measures/claim.js';
 import { grants } from './measures/grants.js';
-import { churn, unrelated } from './measures/memory.js';
 import { recovery } from './measures/recovery.js';
 import { repair } from './measures/repair.js';
+import { revocation } from './measures/revocation.js';
 import { rotation } from './measures/rotation.js';
 import { tenants } from './measures/tenants.js';
+import { unrelated } from './measures/unrelated.js';
 import { kubectlLoop, writes } from './measures/writes.js';
 import { progress } from './rig.js';
-import { type Figure, meetsAim, ratios, spread } from './stats.js';
+import { type Figure, meetsAim, ratios, ROUNDS, spread } from './stats.js';
 
-const MEASURES: Record<string, (rounds: number, seed: number) => Promise<Figure[]>> = {
+const MEASURES: Record<string, (rounds: number | undefined, seed: number) => Promise<Figure[]>> = {
   backlog,
+  families,
+  children,
   repair,
+  claim,
+  revocation,
   writes,
   kubectl: kubectlLoop,
   scale,
@@ -31,13 +39,13 @@ const MEASURES: Record<string, (rounds: number, seed: number) => Promise<Figure[
 
 const command = new Command('npm run bench --')
   .addArgument(
-    new Argument('[measures...]', 'what to measure (default: all, in about an hour)').choices(Object.keys(MEASURES)),
+    new Argument('[measures...]', 'what to measure (default: all, in about two hours)').choices(Object.keys(MEASURES)),
   )
-  .option('--rounds <number>', 'how often to repeat each', Number, 3)
+  .option('--rounds <number>', `how often to repeat each (default: ${ROUNDS}, and 8 for backlog)`, Number)
   .option('--seed <number>', 'the first seed of chaos; each round takes the next', Number, 1)
   .parse();
-const { rounds, seed } = command.opts<{ rounds: number; seed: number }>();
-if (!Number.isInteger(rounds) || rounds < 1)
+const { rounds, seed } = command.opts<{ rounds?: number; seed: number }>();
+if (rounds !== undefined && !(Number.isInteger(rounds) && rounds >= 1))
   command.error('error: --rounds must be a whole number, 1 or more', { exitCode: 2 });
 if (!Number.isSafeInteger(seed)) command.error('error: --seed must be a whole number', { exitCode: 2 });
 

@@ -8,9 +8,10 @@ import { isReady } from '../src/api/conditions.js';
 import { SYSTEM_NAMESPACE, WORKER_NAME } from '../src/api/names.js';
 import { TEAMSPACE, type TeamSpace } from '../src/api/teamspace.js';
 import { LocalCluster } from '../src/devcluster/local-cluster.js';
+import { CONFIG_MAP, RESOURCE_QUOTA, type ResourceQuota } from '../src/kube/builtin.js';
 import type { Selector } from '../src/kube/client.js';
 import { type Kind, pathOf } from '../src/kube/kinds.js';
-import type { KubeObject, Stored } from '../src/kube/objects.js';
+import { keyOf, type KubeObject, type Metadata, type Stored } from '../src/kube/objects.js';
 import { Reflector } from '../src/runtime/reflector.js';
 import { type Change, Store } from '../src/runtime/store.js';
 import { childAbort, mapConcurrently, Notifier, pause } from '../src/support/async.js';
@@ -22,6 +23,8 @@ const USUAL_RATE = ['--kube-api-qps=20', '--kube-api-burst=30'];
 
 export const WORKER_USER = `system:serviceaccount:${SYSTEM_NAMESPACE}:${WORKER_NAME}`;
 
+export const ROOT_CA = 'kube-root-ca.crt';
+
 export const teamName = (index: number): string => `t${String(index).padStart(5, '0')}`;
 export const progress = (line: string): void =>
   void process.stderr.write(`${new Date().toISOString().slice(11, 19)} ${line}\n`);
@@ -32,9 +35,9 @@ export class WorkerProcess {
   private readonly child: ChildProcess;
   private recent = '';
 
-  constructor(kubeconfig: string, flags: string[], onLog: () => void) {
+  constructor(kubeconfig: string, flags: string[], onLog: () => void, nodeFlags: string[] = []) {
     const args = ['build/teamspace.cjs', 'run', '--kubeconfig', kubeconfig, '--listen', '127.0.0.1:0', ...flags];
-    this.child = spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+    this.child = spawn(process.execPath, [...nodeFlags, ...args], { stdio: ['ignore', 'ignore', 'pipe'] });
     const kill = (): boolean => this.child.kill('SIGKILL');
     process.once('exit', kill);
     this.closed = once(this.child, 'close').finally(() => process.off('exit', kill));
@@ -63,17 +66,17 @@ export class WorkerProcess {
     );
   }
 
-  /** Resolves once it has used less than a twentieth of a core for 10 s. */
-  async idle(): Promise<void> {
+  /** Resolves once it has used less than a twentieth of a core for that long. */
+  async idle(seconds = 10): Promise<void> {
     for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline;) {
       const before = this.cpuSeconds();
-      await pause(10_000);
-      if (this.cpuSeconds() - before < 0.5) return;
+      await pause(seconds * 1000);
+      if (this.cpuSeconds() - before < seconds / 20) return;
     }
     throw new Error('the worker never went idle');
   }
 
-  private cpuSeconds(): number {
+  cpuSeconds(): number {
     const stat = `/proc/${this.child.pid}/stat`;
     if (existsSync(stat)) {
       const [user, system] = readFileSync(stat, 'utf8').split(') ').at(-1)?.split(' ').slice(11) ?? [];
@@ -131,8 +134,8 @@ export class Rig {
     }
   }
 
-  startWorker(flags: string[] = [], kubeconfig = this.workerKubeconfig): WorkerProcess {
-    const worker = new WorkerProcess(kubeconfig, flags, () => this.notifier.notify());
+  startWorker(flags: string[] = [], kubeconfig = this.workerKubeconfig, nodeFlags: string[] = []): WorkerProcess {
+    const worker = new WorkerProcess(kubeconfig, flags, () => this.notifier.notify(), nodeFlags);
     this.workers.push(worker);
     return worker;
   }
@@ -163,13 +166,28 @@ export class Rig {
     if (!condition()) throw new Error(`gave up waiting for ${String(condition)}`);
   }
 
-  createTeam(name: string, spec: object = {}): Promise<Stored<TeamSpace>> {
-    const { apiVersion, kind } = TEAMSPACE;
-    return this.cluster.admin.create(TEAMSPACE, { apiVersion, kind, metadata: { name }, spec: { pods: 10, ...spec } });
+  create<T extends KubeObject>(kind: Kind<T>, metadata: Metadata, body: object = {}): Promise<Stored<T>> {
+    return this.cluster.admin.create(kind, { apiVersion: kind.apiVersion, kind: kind.kind, metadata, ...body });
   }
 
-  createTeams(count: number): Promise<Stored<TeamSpace>[]> {
-    return mapConcurrently(Array.from({ length: count }), 16, (_, index) => this.createTeam(teamName(index)));
+  createTeam(name: string, spec: object = {}): Promise<Stored<TeamSpace>> {
+    return this.create(TEAMSPACE, { name }, { spec: { pods: 10, ...spec } });
+  }
+
+  createTeams(count: number, spec: object = {}, name = teamName): Promise<Stored<TeamSpace>[]> {
+    return mapConcurrently(Array.from({ length: count }), 16, (_, index) => this.createTeam(name(index), spec));
+  }
+
+  /** Waits until that many teams are Ready, and the controller manager has caught up with their namespaces. */
+  async settled(count: number): Promise<{ quotas: Store<ResourceQuota>; certificates: Store }> {
+    const quotas = await this.watch(RESOURCE_QUOTA, {});
+    const certificates = await this.watch(CONFIG_MAP, { fieldSelector: `metadata.name=${ROOT_CA}` });
+    progress(`waiting until the controller manager has caught up with ${count} namespaces`);
+    const caughtUp = ({ metadata, status }: ResourceQuota): boolean =>
+      status?.used !== undefined && certificates.has(keyOf({ ...metadata, name: ROOT_CA }));
+    await this.until(() => this.ready.size === count);
+    while (![...quotas.all()].every(caughtUp)) await pause(500);
+    return { quotas, certificates };
   }
 
   edit<T extends KubeObject>(kind: Kind<T>, name: string, body: object): Promise<Stored<T>> {

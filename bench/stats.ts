@@ -1,3 +1,6 @@
+/** Unless `--rounds` is given. */
+export const ROUNDS = 3;
+
 export function percentile(values: readonly number[], share: number): number {
   const sorted = values.toSorted((a, b) => a - b);
   const position = (sorted.length - 1) * share;

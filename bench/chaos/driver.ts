@@ -8,7 +8,7 @@ import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
 import { NAMESPACE } from '../../src/kube/builtin.js';
 import { pause } from '../../src/support/async.js';
 import { progress, Rig, teamName } from '../rig.js';
-import type { Figure } from '../stats.js';
+import { type Figure, ROUNDS } from '../stats.js';
 import { type Action, CLASS_ACTIONS, FAULTS, TEAM_ACTIONS } from './actions.js';
 import { BUDGET_INVARIANTS, raisesIn } from './budget-invariants.js';
 import { CLAIM_INVARIANTS } from './claim-invariants.js';
@@ -92,7 +92,7 @@ const ALL_INVARIANTS = [
   ...UNDO_INVARIANTS,
 ];
 
-export async function chaos(rounds: number, firstSeed: number): Promise<Figure[]> {
+export async function chaos(rounds = ROUNDS, firstSeed: number): Promise<Figure[]> {
   const runs: Record<string, number>[] = [];
   for (let seed = firstSeed; seed < firstSeed + rounds; seed++)
     runs.push(await Rig.use({ fastControllers: true }, (rig) => run(rig, seed)));

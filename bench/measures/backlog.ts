@@ -1,6 +1,8 @@
-import { bareClient, listEverything, provision } from '../floor.js';
+import type { Settings } from '../../src/controllers/teamspace/settings.js';
+import { mapConcurrently } from '../../src/support/async.js';
+import { bareClient, listEverything, type Order, orderFor, provision } from '../floor.js';
 import { progress, Rig, teamName } from '../rig.js';
-import { type Figure, median, timed } from '../stats.js';
+import { type Figure, median, ROUNDS, timed } from '../stats.js';
 
 interface Backlog {
   worker: number[];
@@ -8,20 +10,25 @@ interface Backlog {
   peak: number[];
 }
 
-async function measureBacklog(
-  count: number,
-  rounds: number,
-  afterwards?: (rig: Rig) => Promise<void>,
-): Promise<Backlog> {
+/** Creates the teams, and gives what the floor has to send for them. */
+type Load = (rig: Rig) => Promise<Order[]>;
+
+const plainTeams =
+  (count: number): Load =>
+  async (rig) =>
+    (await rig.createTeams(count)).map((team) => orderFor(team));
+
+async function measureBacklog(load: Load, rounds: number, afterwards?: (rig: Rig) => Promise<void>): Promise<Backlog> {
   const result: Backlog = { worker: [], floor: [], peak: [] };
   const floor = async (rig: Rig): Promise<void> => {
-    const [teams, send] = [await rig.createTeams(count), await bareClient(rig)];
-    result.floor.push(await timed(() => provision(send, teams).then(() => rig.until(() => rig.ready.size === count))));
+    const [orders, send] = [await load(rig), await bareClient(rig)];
+    const allReady = (): Promise<void> => rig.until(() => rig.ready.size === orders.length);
+    result.floor.push(await timed(() => provision(send, orders).then(allReady)));
   };
   const worker = async (rig: Rig): Promise<void> => {
-    await rig.createTeams(count);
+    const { length } = await load(rig);
     const process = rig.startWorker();
-    result.worker.push(await timed(() => rig.until(() => rig.ready.size === count)));
+    result.worker.push(await timed(() => rig.until(() => rig.ready.size === length)));
     result.peak.push(process.memory('peak'));
     await process.stop();
     await afterwards?.(rig);
@@ -29,7 +36,7 @@ async function measureBacklog(
   for (let round = 0; round < rounds; round++) {
     for (const side of round % 2 === 0 ? [floor, worker] : [worker, floor]) await Rig.use({}, side);
     progress(
-      `${count} teams, round ${round + 1}: worker ${result.worker.at(-1)?.toFixed(1)} s, floor ${result.floor.at(-1)?.toFixed(1)} s`,
+      `round ${round + 1}: worker ${result.worker.at(-1)?.toFixed(1)} s, floor ${result.floor.at(-1)?.toFixed(1)} s`,
     );
   }
   return result;
@@ -37,19 +44,52 @@ async function measureBacklog(
 
 let thousand: Promise<Backlog> | undefined;
 
-export async function backlog(rounds: number): Promise<Figure[]> {
-  const { worker, floor, peak } = await (thousand ??= measureBacklog(1000, rounds));
+/** It is noisy, so it takes more rounds than the others. */
+export async function backlog(rounds = 8): Promise<Figure[]> {
+  const { worker, floor, peak } = await (thousand ??= measureBacklog(plainTeams(1000), rounds));
   return [
-    { measure: 'Backlog of 1,000 teams', unit: 's', values: worker, references: floor, aim: 1.25 },
-    { measure: 'Peak RSS, 1,000 teams', unit: 'MiB', values: peak, aim: 128 },
+    { measure: 'Backlog of 1,000 teams', unit: 's', values: worker, references: floor, aim: 1.2 },
+    { measure: 'Peak RSS, 1,000 teams', unit: 'MiB', values: peak, aim: 104 },
   ];
 }
 
+const FAMILY = {
+  members: [
+    { kind: 'Group', name: 'leads', role: 'admin' },
+    { kind: 'Group', name: 'developers', role: 'edit' },
+  ],
+  network: { isolation: 'Ingress' },
+  objects: [
+    { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'deployer' } },
+    { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings' }, data: { region: 'west' } },
+    {
+      apiVersion: 'networking.k8s.io/v1',
+      kind: 'NetworkPolicy',
+      metadata: { name: 'own-pods' },
+      spec: { podSelector: {}, ingress: [{ from: [{ podSelector: {} }] }] },
+    },
+  ],
+} satisfies Partial<Settings>;
+
+/** The children inherit all of it. */
+export async function families(rounds = ROUNDS): Promise<Figure[]> {
+  const load: Load = async (rig) => {
+    const parents = await rig.createTeams(250, FAMILY);
+    const children = await mapConcurrently(parents, 5, ({ metadata: { name: parent } }) =>
+      rig.createTeams(3, { parent }, (index) => `${parent}-${index}`),
+    );
+    return [...parents, ...children.flat()].map((team) => orderFor(team, { ...FAMILY, parent: team.spec?.parent }));
+  };
+  const { worker, floor } = await measureBacklog(load, rounds);
+  const measure = 'Backlog of 250 parents with 3 children each';
+  return [{ measure, unit: 's', values: worker, references: floor, aim: 1.4 }];
+}
+
 /** One round, since each takes minutes. The restarts are repeated. */
-export async function scale(rounds: number): Promise<Figure[]> {
-  const small = await (thousand ??= measureBacklog(1000, rounds));
+export async function scale(rounds = ROUNDS): Promise<Figure[]> {
+  const small = await (thousand ??= measureBacklog(plainTeams(1000), rounds));
   const [restarts, lists, peaks]: [number[], number[], number[]] = [[], [], []];
-  const large = await measureBacklog(10_000, 1, async (rig) => {
+  const large = await measureBacklog(plainTeams(10_000), 1, async (rig) => {
     for (let round = 0; round < rounds; round++) {
       const send = await bareClient(rig);
       lists.push(await timed(() => listEverything(send)));
@@ -70,13 +110,13 @@ export async function scale(rounds: number): Promise<Figure[]> {
       references: growth('floor'),
       aim: 1.2,
     },
-    { measure: 'Peak RSS, 10,000 teams', unit: 'MiB', values: [Math.max(...large.peak, ...peaks)], aim: 300 },
+    { measure: 'Peak RSS, 10,000 teams', unit: 'MiB', values: [Math.max(...large.peak, ...peaks)], aim: 170 },
     {
       measure: 'Restart among 10,000, until a changed team is Ready',
       unit: 's',
       values: restarts,
       references: lists,
-      aim: 3,
+      aim: 1.8,
     },
   ];
 }

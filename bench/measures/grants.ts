@@ -5,7 +5,7 @@ import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
 import { RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
 import { pause } from '../../src/support/async.js';
 import { Rig, type WorkerProcess } from '../rig.js';
-import type { Figure } from '../stats.js';
+import { type Figure, ROUNDS } from '../stats.js';
 
 const RAISE = '99';
 const LASTS_MS = 5000;
@@ -29,7 +29,7 @@ const CASES: Record<string, (rig: Rig, worker: WorkerProcess, due: number) => Pr
   },
 };
 
-export async function grants(rounds: number): Promise<Figure[]> {
+export async function grants(rounds = ROUNDS): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const [name, disturb] of Object.entries(CASES)) {
     const values: number[] = [];
@@ -53,19 +53,19 @@ async function delay(rig: Rig, disturb: (typeof CASES)[string]): Promise<number>
     bindings.has(`${namespace}/${bindingName('admin')}`),
   ];
   const due = Date.now() + LASTS_MS;
-  const { apiVersion, kind } = TEAMSPACE_GRANT;
-  await rig.cluster.admin.create(TEAMSPACE_GRANT, {
-    apiVersion,
-    kind,
-    metadata: { name: 'night' },
-    spec: {
-      teamSpace: 'night',
-      reason: 'the benchmark',
-      expiresAt: new Date(due).toISOString(),
-      quota: { pods: RAISE },
-      members: [{ kind: 'User', name: 'kim', role: 'admin' }],
+  await rig.create(
+    TEAMSPACE_GRANT,
+    { name: 'night' },
+    {
+      spec: {
+        teamSpace: 'night',
+        reason: 'the benchmark',
+        expiresAt: new Date(due).toISOString(),
+        quota: { pods: RAISE },
+        members: [{ kind: 'User', name: 'kim', role: 'admin' }],
+      },
     },
-  });
+  );
   await rig.until(() => given().every(Boolean));
   const from = await disturb(rig, worker, due);
   await rig.until(() => !given().some(Boolean));

@@ -2,9 +2,9 @@
 import { pause } from '../../src/support/async.js';
 import { TcpProxy } from '../../test/support/proxies.js';
 import { progress, Rig, teamName, type WorkerProcess } from '../rig.js';
-import { type Figure, timed } from '../stats.js';
+import { type Figure, ROUNDS, timed } from '../stats.js';
 
-export function recovery(rounds: number): Promise<Figure[]> {
+export function recovery(rounds = ROUNDS): Promise<Figure[]> {
   return Rig.use({}, async (rig) => {
     const { plane } = rig.cluster;
     await rig.createTeams(20);

@@ -2,32 +2,24 @@
 import { QUOTA_NAME } from '../../src/api/names.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
-import { CONFIG_MAP, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
 import { keyOf, type KubeObject } from '../../src/kube/objects.js';
 import type { Store } from '../../src/runtime/store.js';
-import { mapConcurrently, pause } from '../../src/support/async.js';
-import { progress, Rig, teamName } from '../rig.js';
-import { type Figure, percentile, timed } from '../stats.js';
+import { pause } from '../../src/support/async.js';
+import { progress, Rig, ROOT_CA, teamName } from '../rig.js';
+import { type Figure, percentile, ROUNDS, timed } from '../stats.js';
 
 const TEAMS = 1000;
 const SAMPLES = 100;
-const ROOT_CA = 'kube-root-ca.crt';
 /** Lets the writes that follow a repair finish, and keeps the controller manager under its rate limit. */
 const GAP_MS = 50;
 
-export function repair(rounds: number): Promise<Figure[]> {
+export function repair(rounds = ROUNDS): Promise<Figure[]> {
   return Rig.use({}, async (rig) => {
-    const { apiVersion, kind } = TEAMSPACE_CLASS;
-    await rig.cluster.admin.create(TEAMSPACE_CLASS, { apiVersion, kind, metadata: { name: 'all' }, spec: {} });
-    await mapConcurrently(Array.from({ length: TEAMS }), 16, (_, index) =>
-      rig.createTeam(teamName(index), { className: 'all' }),
-    );
+    await rig.create(TEAMSPACE_CLASS, { name: 'all' }, { spec: {} });
+    await rig.createTeams(TEAMS, { className: 'all' });
     let worker = rig.startWorker();
-    const quotas = await rig.watch(RESOURCE_QUOTA, {});
-    const certificates = await rig.watch(CONFIG_MAP, { fieldSelector: `metadata.name=${ROOT_CA}` });
-    progress('waiting until the controller manager has caught up with 1,000 namespaces');
-    const counted = (): boolean => [...quotas.all()].every(({ status }) => status?.used);
-    await rig.until(() => rig.ready.size === TEAMS && [...certificates.all()].length > TEAMS + 4 && counted());
+    const { quotas, certificates } = await rig.settled(TEAMS);
+    await worker.idle(2);
 
     let next = 0;
     const restore = async <T extends KubeObject>(store: Store<T>, name: string): Promise<number> => {
@@ -53,7 +45,7 @@ export function repair(rounds: number): Promise<Figure[]> {
       return figure;
     };
 
-    const quiet = await sample('Repair among 1,000 teams, p50', 0.5, 1.5);
+    const quiet = await sample('Repair among 1,000 teams, p50', 0.5, 1.15);
     let changing = true;
     const changes = (async () => {
       for (let secrets = 1; changing; secrets++) {
@@ -80,7 +72,7 @@ export function repair(rounds: number): Promise<Figure[]> {
         measure: 'Peak RSS, 1,000 teams, under that load',
         unit: 'MiB',
         values: [Math.max(peak, worker.memory('peak'))],
-        aim: 128,
+        aim: 104,
       },
     ];
   });

@@ -4,12 +4,12 @@ import { SECRET } from '../../src/kube/builtin.js';
 import type { KubeObject } from '../../src/kube/objects.js';
 import { mapConcurrently } from '../../src/support/async.js';
 import { Rig, teamName } from '../rig.js';
-import { type Figure, timed } from '../stats.js';
+import { type Figure, ROUNDS, timed } from '../stats.js';
 
 const TEAMS = Array.from({ length: 200 }, (_, index) => teamName(index));
 const NAME = 'registry';
 
-export function rotation(rounds: number): Promise<Figure[]> {
+export function rotation(rounds = ROUNDS): Promise<Figure[]> {
   return Rig.use({ copySecrets: true }, async (rig) => {
     const publish = async (round: number): Promise<string> => {
       const token = Buffer.from(`value-${round}`).toString('base64');

@@ -15,12 +15,12 @@ import {
   SERVICE_ACCOUNT,
 } from '../../src/kube/builtin.js';
 import { groupOf, type Kind } from '../../src/kube/kinds.js';
-import { keyOf, type Metadata } from '../../src/kube/objects.js';
+import { keyOf } from '../../src/kube/objects.js';
 import { mapConcurrently, pause, whenAborted } from '../../src/support/async.js';
 import { eventually } from '../../test/support/wait.js';
 import { allow, rule, startWebhook } from '../../test/support/webhook.js';
 import { progress, Rig, teamName, type WorkerProcess } from '../rig.js';
-import { type Figure, timed } from '../stats.js';
+import { type Figure, ROUNDS, timed } from '../stats.js';
 
 const [TENANT, NEIGHBOUR] = ['tenant', 'neighbour'];
 const [TENANT_NAMESPACE, NEIGHBOUR_NAMESPACE] = [NAMESPACE_PREFIX + TENANT, NAMESPACE_PREFIX + NEIGHBOUR];
@@ -62,7 +62,7 @@ const CASES: Case[] = [
   { measures: ['Peak RSS on restart, 300 large teams'], unit: 'MiB', aim: 400, run: largeTeams },
 ];
 
-export async function tenants(rounds: number): Promise<Figure[]> {
+export async function tenants(rounds = ROUNDS): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const { measures, unit, aim, ...scenario } of CASES) {
     const results: number[][] = [];
@@ -81,13 +81,9 @@ const numbered = <T>(count: number, make: (index: number) => T): T[] =>
 const filled = (keys: number, length: number): Record<string, string> =>
   Object.fromEntries(numbered(keys, (index) => [`key-${index}`, 'x'.repeat(length)]));
 
-function create(rig: Rig, kind: Kind, metadata: Metadata, body: object): Promise<unknown> {
-  return rig.cluster.admin.create(kind, { apiVersion: kind.apiVersion, kind: kind.kind, metadata, ...body });
-}
-
 async function createMany(rig: Rig, count: number, kind: Kind, metadata: object, body: object): Promise<void> {
   await mapConcurrently(numbered(count, String), 4, async (index) => {
-    await create(rig, kind, { name: `many-${index}`, namespace: TENANT_NAMESPACE, ...metadata }, body);
+    await rig.create(kind, { name: `many-${index}`, namespace: TENANT_NAMESPACE, ...metadata }, body);
   });
 }
 
@@ -97,7 +93,7 @@ async function startWithNeighbour(rig: Rig): Promise<WorkerProcess> {
   await rig.createTeam(NEIGHBOUR);
   const worker = rig.startWorker();
   await rig.until(() => rig.ready.size === 2);
-  await create(rig, WEBAPP, { name: 'shop', namespace: NEIGHBOUR_NAMESPACE }, { spec: APP });
+  await rig.create(WEBAPP, { name: 'shop', namespace: NEIGHBOUR_NAMESPACE }, { spec: APP });
   await eventually(async () => {
     if (!(await rig.cluster.admin.get(SERVICE, 'shop', NEIGHBOUR_NAMESPACE))) throw new Error('there is no Service');
   });
@@ -184,10 +180,7 @@ async function claimDuringFlood(rig: Rig): Promise<number[]> {
   return slowestDuring(flood, 500, (index) => {
     const address = { name: `pr-${index}`, namespace: NEIGHBOUR_NAMESPACE };
     const served = (claim?: TeamSpaceClaim): boolean => claim !== undefined && isReady(claim);
-    return Promise.all([
-      create(rig, TEAMSPACE_CLAIM, address, {}),
-      rig.until(() => served(claims.get(keyOf(address)))),
-    ]);
+    return Promise.all([rig.create(TEAMSPACE_CLAIM, address, {}), rig.until(() => served(claims.get(keyOf(address))))]);
   });
 }
 
@@ -207,7 +200,7 @@ async function revocationDuringHang(rig: Rig): Promise<number[]> {
   // Last by name and by age, so that no order of the queue favours it.
   const healthy = teamName(slow.length);
   const members = ['stays', 'leaves'].map((name) => ({ kind: 'User', name, role: 'edit' }));
-  await create(rig, TEAMSPACE_CLASS, { name: 'all' }, { spec: { defaults: { members } } });
+  await rig.create(TEAMSPACE_CLASS, { name: 'all' }, { spec: { defaults: { members } } });
   for (const name of [...slow, healthy]) await rig.createTeam(name, { className: 'all' });
   rig.startWorker();
   await rig.until(() => rig.ready.size === slow.length + 1);

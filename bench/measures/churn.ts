@@ -1,0 +1,94 @@
+/** Whether the heap grows while objects of every kind come and go. */
+import { NAMESPACE_PREFIX, QUOTA_NAME, SHARED_NAMESPACE } from '../../src/api/names.js';
+import { TEAMSPACE } from '../../src/api/teamspace.js';
+import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
+import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
+import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
+import { WEBAPP } from '../../src/api/webapp.js';
+import { CONFIG_MAP, NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
+import type { Kind } from '../../src/kube/kinds.js';
+import type { Metadata } from '../../src/kube/objects.js';
+import { pause } from '../../src/support/async.js';
+import { progress, Rig, teamName, type WorkerProcess } from '../rig.js';
+import { type Figure, median } from '../stats.js';
+
+const TEAMS = 200;
+const MINUTES = 20;
+const LIFETIME_S = 10;
+const PARENT = 'parent';
+const REPORT_HEAP = `process.on('SIGUSR2', () => (gc(), gc(), console.error('heap', process.memoryUsage().heapUsed)))`;
+
+type Brief = [Kind, Metadata, spec: object];
+
+/** One is made each second, in turn, and deleted ten seconds later. Every name is new. */
+function brief(second: number): Brief {
+  const name = `brief-${second}`;
+  const team = teamName(second % TEAMS);
+  const members = [{ kind: 'User', name, role: 'edit' }];
+  const objects = [{ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name } }];
+  const expiresAt = new Date(Date.now() + 5000).toISOString();
+  const choices: Brief[] = [
+    [TEAMSPACE, { name }, { pods: 1, members, objects, copies: [{ kind: 'ConfigMap', name: 'source' }] }],
+    [TEAMSPACE_GRANT, { name }, { teamSpace: team, reason: name, expiresAt, members, quota: { pods: 99 } }],
+    [TEAMSPACE, { name }, { pods: 1, parent: PARENT, deletionGrace: '5s' }],
+    [WEBAPP, { name, namespace: NAMESPACE_PREFIX + team }, { image: 'localhost/app:1', config: { NAME: name } }],
+    [TEAMSPACE_CLAIM, { name, namespace: NAMESPACE_PREFIX + PARENT }, {}],
+    [TEAMSPACE_CLASS, { name }, { defaults: { members } }],
+  ];
+  return choices[second % choices.length] as Brief;
+}
+
+/** In MiB, after a full collection. */
+function heapOf(worker: WorkerProcess): Promise<number> {
+  return new Promise((resolve) => {
+    worker.onLine = (line) => line.startsWith('heap ') && resolve(Number(line.slice(5)) / 2 ** 20);
+    worker.signal('SIGUSR2');
+  });
+}
+
+export function churn(): Promise<Figure[]> {
+  return Rig.use({ fastControllers: true }, async (rig) => {
+    const { admin } = rig.cluster;
+    const source = { name: 'source', namespace: SHARED_NAMESPACE };
+    await rig.create(NAMESPACE, { name: SHARED_NAMESPACE });
+    await rig.create(CONFIG_MAP, source);
+    await rig.createTeams(TEAMS);
+    await rig.createTeam(PARENT, { budget: { pods: 100 }, claims: { max: 50 } });
+    const worker = rig.startWorker([], undefined, ['--expose-gc', `--import=data:text/javascript,${REPORT_HEAP}`]);
+    await rig.until(() => rig.ready.size === TEAMS + 1);
+    const [heaps, sizes]: [number[], number[]] = [[], []];
+    for (let second = 0, started = performance.now(); heaps.length < MINUTES; second++) {
+      const tick = pause(1000);
+      const [kind, metadata, spec] = brief(second);
+      await rig.create(kind, metadata, { spec });
+      const [oldKind, old] = brief(Math.max(0, second - LIFETIME_S));
+      if (second >= LIFETIME_S) await admin.delete(oldKind, old);
+      await admin.replace(CONFIG_MAP, {
+        ...CONFIG_MAP,
+        plural: undefined,
+        metadata: source,
+        data: { at: String(second) },
+      });
+      for (let index = second * 5; index < second * 5 + 5; index++) {
+        await rig.change(teamName(index % TEAMS));
+        const namespace = NAMESPACE_PREFIX + teamName((index + TEAMS / 2) % TEAMS);
+        await admin.delete(RESOURCE_QUOTA, { name: QUOTA_NAME, namespace });
+      }
+      await tick;
+      if (performance.now() - started < (heaps.length + 1) * 60_000) continue;
+      sizes.push(worker.memory('now'));
+      heaps.push(await heapOf(worker));
+      progress(
+        `churn, minute ${heaps.length}: heap ${heaps.at(-1)?.toFixed(2)} MiB, RSS ${sizes.at(-1)?.toFixed(1)} MiB`,
+      );
+    }
+    // The compiler is at work in the first minutes.
+    const compared = (measure: string, minutes: number[]): Figure => ({
+      measure: `${measure}, minutes 16 to 20 of churn against 6 to 10`,
+      unit: 'MiB',
+      values: [median(minutes.slice(15))],
+      references: [median(minutes.slice(5, 10))],
+    });
+    return [{ ...compared('Heap after collection', heaps), aim: 1.02 }, compared('RSS', sizes)];
+  });
+}
