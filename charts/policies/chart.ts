@@ -12,7 +12,7 @@ export class PoliciesChart extends Chart {
     super(scope, id, { labels: INSTALLATION_LABELS });
     const options = resolveOptions(props);
     for (const policy of [...DELETION_POLICIES, ...guardRails(options), ...confinement(options)]) {
-      const { name, rules, namespaceSelector = {}, objectSelector = {}, when, variables, validations } = policy;
+      const { name, rules, except, namespaceSelector = {}, objectSelector = {}, when, variables, validations } = policy;
       const metadata = { name, annotations: KEPT_BY_HELM };
       new ApiObject(this, name, {
         apiVersion: POLICY.apiVersion,
@@ -25,7 +25,8 @@ export class PoliciesChart extends Chart {
             matchPolicy: 'Equivalent',
             namespaceSelector,
             objectSelector,
-            resourceRules: rules.map((rule) => ({ ...rule, scope: '*' })),
+            resourceRules: rules.map(inAnyScope),
+            excludeResourceRules: except?.map(inAnyScope),
           },
           matchConditions: named(when),
           variables: named(variables),
@@ -40,6 +41,10 @@ export class PoliciesChart extends Chart {
       });
     }
   }
+}
+
+function inAnyScope(rule: object): object {
+  return { ...rule, scope: '*' };
 }
 
 function named(expressions: Record<string, string> | undefined): object[] | undefined {

@@ -31,7 +31,7 @@ const IS_GOING = any(
 );
 
 export function guardRails(options: InstallOptions): Policy[] {
-  const when = { 'not-the-worker': `request.userInfo.username != '${workerUser(options)}'` };
+  const notTheWorker = `request.userInfo.username != '${workerUser(options)}'`;
   return [
     managedObjects(),
     declaredObjects(options),
@@ -41,7 +41,8 @@ export function guardRails(options: InstallOptions): Policy[] {
     networkLock(),
   ].map((policy) => ({
     ...policy,
-    when: { ...when, ...policy.when },
+    // As one expression, since the API server evaluates every condition of a list.
+    when: { applies: all(notTheWorker, ...Object.values(policy.when ?? {})) },
   }));
 }
 
@@ -56,13 +57,15 @@ function managedObjects(): Policy {
     rules: TEAM_CHILDREN.map((kind) => on(kind, ['UPDATE', 'DELETE'])),
     namespaceSelector: labelled(Label.team),
     objectSelector: labelled(Label.team),
+    // Not in the validation, for which the API server converts the object three more times.
+    when: { 'not-exempt': `!${IS_EXEMPT}` },
     variables: {
       ourName: `has(oldObject.roleRef) ? '${bindingName('')}' + oldObject.roleRef.name : ${names}[request.resource.resource]`,
       going: IS_GOING,
     },
     validations: [
       {
-        expression: `oldObject.metadata.name != variables.ourName || variables.going || ${IS_EXEMPT}`,
+        expression: 'oldObject.metadata.name != variables.ourName || variables.going',
         messageExpression: pointTo('namespaceObject', 'manages this object'),
       },
     ],
@@ -76,6 +79,10 @@ function declaredObjects(options: InstallOptions): Policy {
   return {
     name: PolicyName.declaredObjects,
     rules: objectKindsOf(options, TEAM_CHILDREN).map((kind) => on(kind, ['UPDATE', 'DELETE'])),
+    // No declared object may have such a name, and `managedObjects` guards these.
+    except: TEAM_CHILDREN.flatMap((kind) =>
+      kind.name ? [{ ...on(kind, ['UPDATE', 'DELETE']), resourceNames: [kind.name] }] : [],
+    ),
     namespaceSelector: labelled(Label.team),
     objectSelector: labelled(Label.team),
     when: {

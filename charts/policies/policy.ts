@@ -11,6 +11,7 @@ export type Operation = 'CREATE' | 'UPDATE' | 'DELETE';
 export interface Policy {
   name: string;
   rules: object[];
+  except?: object[];
   /** Selectors cost the API server next to nothing, so they do as much of the matching as they can. */
   namespaceSelector?: object;
   objectSelector?: object;

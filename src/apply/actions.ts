@@ -15,6 +15,8 @@ export type Action<R = never> = (
       object: KubeObject;
       /** `absent`: only create it. An object: only update that very version. Unset: either. */
       onlyIf?: 'absent' | Stored;
+      /** A plain create is tried first, which takes the API server less time. */
+      likelyAbsent?: true;
     }
   | { type: 'patch'; kind: Kind; object: Stored; operations: PatchOperation[]; subresource?: 'status' }
   /** With `final`, the rest of the plan is for when this fails. */

@@ -47,7 +47,12 @@ export function converge({ kind, desired, live }: Pair, options: ConvergeOptions
     object: desired,
     onlyIf: guarded ? (current ?? 'absent') : undefined,
   });
-  if (!live) return [{ ...apply(), ...(repair && repairNote(desired)) }];
+  if (!live && !repair) return [apply()];
+  if (!live) {
+    // A later apply cannot remove a field that a create wrote, so this is only for a body whose additions we remove.
+    const mayCreate = !guarded && !kind.partial && !kind.defaulted;
+    return [{ ...apply(), ...(mayCreate && { likelyAbsent: true }), ...repairNote(desired) }];
+  }
 
   const drift = findDrift(kind, desired, live, ownsMetadata);
   const actions: Action[] = [];

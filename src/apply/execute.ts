@@ -1,7 +1,7 @@
 /** Carries out a plan. It knows no kind of ours. */
 import { PolicyName } from '../api/names.js';
 import type { KubeClient } from '../kube/client.js';
-import { ApiError, explain } from '../kube/errors.js';
+import { ApiError, explain, hasStatus } from '../kube/errors.js';
 import { identityOf, type Kind } from '../kube/kinds.js';
 import { describeObject, isDeleting, type KubeObject, type Metadata, type Stored } from '../kube/objects.js';
 import type { Action, Plan } from './actions.js';
@@ -103,7 +103,13 @@ export class Execution<R = never> {
           onlyIf === 'absent'
             ? { uid: undefined, resourceVersion: NEVER_A_VERSION }
             : (onlyIf && current(onlyIf)) || {};
-        const answer = await client.apply(kind, { ...object, metadata: { ...object.metadata, uid, resourceVersion } });
+        const apply = (): Promise<Stored> =>
+          client.apply(kind, { ...object, metadata: { ...object.metadata, uid, resourceVersion } });
+        const answer = await (action.likelyAbsent
+          ? client
+              .create(kind, object)
+              .catch((error: Error) => (hasStatus(error, 409) ? apply() : Promise.reject(error)))
+          : apply());
         note(answer);
         // The object may have held additions that the cache had not seen.
         const additions = findDrift(action.kind, object, answer).filter(({ added }) => added);
