@@ -61,6 +61,7 @@ export class WorkQueue {
   private readonly timers = new Map<string, { due: number; timer: NodeJS.Timeout }>();
   private closed = false;
   private dispatchPending = false;
+  private nextTurn?: NodeJS.Immediate;
   private slowTimer?: NodeJS.Timeout;
   private onDrained?: () => void;
 
@@ -166,7 +167,8 @@ export class WorkQueue {
     if (again) this.joinLane(key, again);
     if (this.running.size === 0) this.onDrained?.();
     // Reconciles that find nothing to do never wait, and thousands in a row would shut out the watches and the Lease.
-    setImmediate(() => this.dispatch());
+    // One dispatch for each turn of the event loop: with one for each run, every turn would start many times the last.
+    this.nextTurn ??= setImmediate(() => ((this.nextTurn = undefined), this.dispatch()));
   }
 
   private joinLane(key: string, { tenant, priority }: Entry): void {

@@ -19,6 +19,20 @@ function queueOf(limits = { event: 1, access: 1, bulk: 1, pass: 1 }, duration = 
 }
 
 describe('the queue', () => {
+  test('starts no more than its limit in a turn of the event loop, though no run waits for anything', async () => {
+    jest.useRealTimers();
+    let runs = 0;
+    const queue = new WorkQueue(async () => void runs++, { event: 4, access: 4, bulk: 4, pass: 4 });
+    for (let key = 0; key < 400; key++) queue.add(String(key), 'bulk');
+    const perTurn = [];
+    for (let before = 0; runs < 400; before = runs) {
+      await new Promise((resolve) => setImmediate(resolve));
+      perTurn.push(runs - before);
+    }
+    // The first turn has the dispatch of `add` too.
+    expect(Math.max(...perTurn.slice(2))).toBe(4);
+  });
+
   test('holds a key once, at its highest priority, and lets an event go ahead of its own part of a pass', async () => {
     const { queue, runs } = queueOf();
     for (const key of ['a', 'b', 'c']) queue.add(key, 'pass', true);
