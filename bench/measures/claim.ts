@@ -11,19 +11,19 @@ import { Rig } from '../rig.js';
 import { type Figure, median, ROUNDS, timed } from '../stats.js';
 
 const TEAMS = 1000;
-const SAMPLES = 25;
+const SAMPLES = 20;
 /** Lets the writes that follow finish, and keeps the controller manager under its rate limit. */
-const GAP_MS = 300;
+const GAP_MS = 350;
 const MEMBERS = [{ kind: 'Group', name: 'developers', role: 'edit' } as const];
 
 export function claim(rounds = ROUNDS): Promise<Figure[]> {
   return Rig.use({}, async (rig) => {
-    const parents = await rig.createTeams(rounds, {
-      members: MEMBERS,
-      budget: { pods: 100 },
-      claims: { max: 2 * SAMPLES },
-    });
-    await rig.createTeams(TEAMS - rounds, {}, (index) => `other-${index}`);
+    const spec = { members: MEMBERS, claims: { max: 2 * SAMPLES } };
+    const parents = [
+      ...(await rig.createTeams(rounds, spec)),
+      ...(await rig.createTeams(rounds, { ...spec, budget: { pods: 100 } }, (index) => `budget-${index}`)),
+    ];
+    await rig.createTeams(TEAMS - parents.length, {}, (index) => `other-${index}`);
     const worker = rig.startWorker();
     const { quotas } = await rig.settled(TEAMS);
     const [claims, send] = [await rig.watch(TEAMSPACE_CLAIM, {}), await bareClient(rig)];
@@ -65,6 +65,12 @@ export function claim(rounds = ROUNDS): Promise<Figure[]> {
       const key = keyOf({ name: QUOTA_NAME, namespace: NAMESPACE_PREFIX + metadata.name });
       await rig.until(() => quotas.get(key)?.status?.used !== undefined);
     }, 'floor');
-    return [{ measure: 'From a claim to Ready, among 1,000 teams, p50', unit: 'ms', values, references, aim: 2 }];
+    return ['From a claim to Ready, among 1,000 teams, p50', 'The same, under a budget'].map((measure) => ({
+      measure,
+      unit: 'ms',
+      values: values.splice(0, rounds),
+      references: references.splice(0, rounds),
+      aim: 2,
+    }));
   });
 }

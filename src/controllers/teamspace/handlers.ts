@@ -95,6 +95,13 @@ function parentRequests(stores: Stores, ...names: (string | undefined)[]): Reque
   );
 }
 
+function familyRequests({ before, after }: Change<TeamSpace>, stores: Stores): Request[] {
+  // A new child is about to ask for its share, and the parent decides then.
+  const isNew = after && !after.status && (!before || before.metadata.generation === after.metadata.generation);
+  if (isNew && !before?.status) return [];
+  return parentRequests(stores, before?.spec?.parent, after?.spec?.parent, before?.status?.applied?.parent);
+}
+
 function classRequests({ object, before, after }: Change<TeamSpaceClass>, stores: Stores): Request[] {
   const teams = teamsIn(stores, byClass(object.metadata.name));
   const children = teams.flatMap(({ metadata }) => teamsIn(stores, byParent(metadata.name)));
@@ -175,12 +182,7 @@ export function teamHandlers({ children, objectKinds }: TeamSetup): EventHandler
     handler(TEAMS, (change, stores) => [
       ...ownRequests(change, stores),
       ...childrenRequests(change, stores),
-      ...parentRequests(
-        stores,
-        change.before?.spec?.parent,
-        change.after?.spec?.parent,
-        change.before?.status?.applied?.parent,
-      ),
+      ...familyRequests(change, stores),
     ]),
     handler(CLASSES, classRequests),
     handler(GRANTS, grantRequests),
