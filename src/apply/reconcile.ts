@@ -21,6 +21,8 @@ export type StatusObject = KubeObject & { status?: CommonStatus };
 export interface ReconcileContext extends Clock {
   /** Part of a pass: apply everything, not only what differs. */
   resync: boolean;
+  /** The stages will be dropped, so they need not be planned. */
+  urgentOnly?: boolean;
 }
 
 export interface Conclusion {
@@ -101,6 +103,7 @@ export async function reconcile(
 
     const decision = await reconciler.decide(read.value, view, {
       resync,
+      urgentOnly: options.urgentOnly,
       now: Date.now(),
       serverNow: client.transport.serverNow,
     });

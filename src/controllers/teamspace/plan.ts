@@ -163,6 +163,8 @@ function maintain(
       ? { type: 'Normal', reason: 'Restored', message: `Took namespace ${name} back, and cancelled its deletion` }
       : { type: 'Normal', reason: 'Adopted', message: `Adopted namespace ${name}` };
   const protecting = protect(namespace, team, wanted);
+  const common = { urgent: adopting ? [] : protecting, obstacle, origin, protection };
+  if (context.urgentOnly) return { ...common, stages: [] };
   const objects = settings && planObjects(observation, settings, { ...context, prune: !obstacle });
   const first = [
     secureOwner(
@@ -180,7 +182,6 @@ function maintain(
     ),
     ...(adopting ? [noted(adopt(namespace, team, wanted), { notice }), protecting] : []),
   ];
-  const common = { urgent: adopting ? [] : protecting, obstacle, origin, protection };
   if (!settings || !objects) {
     const lowering = obstacle?.state === 'paused' ? [] : endRaises(quotaAmong(observation.children), grants);
     return { ...common, stages: [...first, [...lowering, ...(needsReference ? addReference(namespace, wanted) : [])]] };
