@@ -136,8 +136,8 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-    - expression: request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace'
-      name: not-the-worker
+    - expression: (request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace') && (!authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed())
+      name: applies
   matchConstraints:
     matchPolicy: Equivalent
     namespaceSelector:
@@ -190,7 +190,7 @@ spec:
           - rolebindings
         scope: "*"
   validations:
-    - expression: oldObject.metadata.name != variables.ourName || variables.going || authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed()
+    - expression: oldObject.metadata.name != variables.ourName || variables.going
       messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' manages this object. Ask for a change to that TeamSpace instead'"
       reason: Forbidden
   variables:
@@ -223,11 +223,46 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-    - expression: request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace'
-      name: not-the-worker
-    - expression: oldObject.metadata.?annotations[?'platform.labhub.io/object'].orValue('').endsWith('/' + request.kind.kind + '/' + oldObject.metadata.name)
-      name: marked
+    - expression: (request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace') && (oldObject.metadata.?annotations[?'platform.labhub.io/object'].orValue('').endsWith('/' + request.kind.kind + '/' + oldObject.metadata.name))
+      name: applies
   matchConstraints:
+    excludeResourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resourceNames:
+          - team-limits
+        resources:
+          - limitranges
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resourceNames:
+          - team-quota
+        resources:
+          - resourcequotas
+        scope: "*"
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resourceNames:
+          - team-isolation
+        resources:
+          - networkpolicies
+        scope: "*"
     matchPolicy: Equivalent
     namespaceSelector:
       matchExpressions:
@@ -334,10 +369,8 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-    - expression: request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace'
-      name: not-the-worker
-    - expression: request.userInfo.username != 'system:apiserver'
-      name: not-the-api-server
+    - expression: (request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace') && (request.userInfo.username != 'system:apiserver')
+      name: applies
   matchConstraints:
     matchPolicy: Equivalent
     namespaceSelector:
@@ -386,8 +419,8 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-    - expression: request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace'
-      name: not-the-worker
+    - expression: (request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace')
+      name: applies
   matchConstraints:
     matchPolicy: Equivalent
     namespaceSelector: {}
@@ -443,8 +476,8 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-    - expression: request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace'
-      name: not-the-worker
+    - expression: (request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace')
+      name: applies
   matchConstraints:
     matchPolicy: Equivalent
     namespaceSelector: {}
@@ -493,8 +526,8 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-    - expression: request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace'
-      name: not-the-worker
+    - expression: (request.userInfo.username != 'system:serviceaccount:teamspace-system:teamspace')
+      name: applies
   matchConstraints:
     matchPolicy: Equivalent
     namespaceSelector:

@@ -1,5 +1,5 @@
 import type { Settings } from '../../src/controllers/teamspace/settings.js';
-import { mapConcurrently } from '../../src/support/async.js';
+import { mapConcurrently, pause } from '../../src/support/async.js';
 import { bareClient, listEverything, type Order, orderFor, provision } from '../floor.js';
 import { progress, Rig, teamName } from '../rig.js';
 import { type Figure, median, ROUNDS, timed } from '../stats.js';
@@ -96,6 +96,8 @@ export async function scale(rounds = ROUNDS): Promise<Figure[]> {
       const applied = await rig.change(teamName(9999 - round));
       const process = rig.startWorker();
       restarts.push(await timed(applied));
+      // The worker goes on to compare every team with what it should be.
+      if (round === rounds - 1) await pause(20_000);
       peaks.push(process.memory('peak'));
       await process.stop();
     }

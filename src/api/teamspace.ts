@@ -250,7 +250,8 @@ export const TEAMSPACE: Definition<TeamSpace> = {
           hint: 'starting and ending with a letter or a digit',
         },
         spec: spec(options),
-        status,
+        // Only the worker writes it, and a record of each field's manager would make every object a fifth larger.
+        status: atomic(status),
         smallestSpec: '{pods: 10}',
         rules: [
           {

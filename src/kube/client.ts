@@ -6,7 +6,7 @@ import type { KubeObject, Metadata, PatchOperation, Stored } from './objects.js'
 import { type HttpRequest, TooLarge, Transport } from './transport.js';
 
 export const FIELD_MANAGER = 'teamspace';
-const PAGE_SIZE = 250;
+const PAGE_SIZE = 500;
 /** The server pages by count alone, and anyone may store objects of a megabyte. A longer page is asked for in parts. */
 const LONGEST_PAGE = 4 * 2 ** 20;
 const LIST_RESTARTS = 2;

@@ -1680,6 +1680,7 @@ spec:
                   description: What is in use, as Kubernetes counts it. Written at most once in 10 s.
                   type: object
               type: object
+              x-kubernetes-map-type: atomic
           type: object
           x-kubernetes-validations:
             - message: 'spec is required: write at least "spec: {pods: 10}"'

@@ -139,8 +139,8 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-    - expression: request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace'
-      name: not-the-worker
+    - expression: (request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace') && (!authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed())
+      name: applies
   matchConstraints:
     matchPolicy: Equivalent
     namespaceSelector:
@@ -193,7 +193,7 @@ spec:
           - rolebindings
         scope: "*"
   validations:
-    - expression: oldObject.metadata.name != variables.ourName || variables.going || authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed()
+    - expression: oldObject.metadata.name != variables.ourName || variables.going
       messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' manages this object. Ask for a change to that TeamSpace instead'"
       reason: Forbidden
   variables:
@@ -226,11 +226,46 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-    - expression: request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace'
-      name: not-the-worker
-    - expression: oldObject.metadata.?annotations[?'platform.labhub.io/object'].orValue('').endsWith('/' + request.kind.kind + '/' + oldObject.metadata.name)
-      name: marked
+    - expression: (request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace') && (oldObject.metadata.?annotations[?'platform.labhub.io/object'].orValue('').endsWith('/' + request.kind.kind + '/' + oldObject.metadata.name))
+      name: applies
   matchConstraints:
+    excludeResourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resourceNames:
+          - team-limits
+        resources:
+          - limitranges
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resourceNames:
+          - team-quota
+        resources:
+          - resourcequotas
+        scope: "*"
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resourceNames:
+          - team-isolation
+        resources:
+          - networkpolicies
+        scope: "*"
     matchPolicy: Equivalent
     namespaceSelector:
       matchExpressions:
@@ -335,10 +370,8 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-    - expression: request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace'
-      name: not-the-worker
-    - expression: request.userInfo.username != 'system:apiserver'
-      name: not-the-api-server
+    - expression: (request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace') && (request.userInfo.username != 'system:apiserver')
+      name: applies
   matchConstraints:
     matchPolicy: Equivalent
     namespaceSelector:
@@ -387,8 +420,8 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-    - expression: request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace'
-      name: not-the-worker
+    - expression: (request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace')
+      name: applies
   matchConstraints:
     matchPolicy: Equivalent
     namespaceSelector: {}
@@ -444,8 +477,8 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-    - expression: request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace'
-      name: not-the-worker
+    - expression: (request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace')
+      name: applies
   matchConstraints:
     matchPolicy: Equivalent
     namespaceSelector: {}
@@ -494,8 +527,8 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-    - expression: request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace'
-      name: not-the-worker
+    - expression: (request.userInfo.username != 'system:serviceaccount:{{ $options.namespace }}:teamspace')
+      name: applies
   matchConstraints:
     matchPolicy: Equivalent
     namespaceSelector:
