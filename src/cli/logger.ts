@@ -15,9 +15,12 @@ export function logLevelOption(): Option {
 /** One JSON object for each line, on standard error. */
 export function createLogger({ logLevel }: LogFlags): Logger {
   const formatters = { level: (level: string) => ({ level }) };
-  return pino(
-    { level: logLevel, base: null, timestamp: stdTimeFunctions.isoTime, formatters },
-    // A full disk under the log must not stop repairs. What cannot be written is dropped.
-    destination({ dest: 2, sync: true, maxLength: 2 ** 20 }).on('error', () => undefined),
-  );
+  // A full disk under the log must not stop repairs. What cannot be written is dropped.
+  const stderr = destination({ dest: 2, sync: true, maxLength: 2 ** 20 }).on('error', () => undefined);
+  // The lines of one reconcile take one system call.
+  const lines: string[] = [];
+  const write = (line: string): void => {
+    if (lines.push(line) === 1) queueMicrotask(() => stderr.write(lines.splice(0).join('')));
+  };
+  return pino({ level: logLevel, base: null, timestamp: stdTimeFunctions.isoTime, formatters }, { write });
 }

@@ -189,9 +189,10 @@ export class Store<T extends KubeObject = KubeObject> {
     before?: Stored<T>,
     wanted?: Stored<T>,
   ): Stored<T> | undefined {
-    const growth = this.sizeOf(wanted) - this.sizeOf(before);
+    const held = this.sizeOf(before);
+    const growth = this.sizeOf(wanted) - held;
     const admitted = wanted && this.fits(wanted, growth) ? wanted : undefined;
-    const bytes = (this.bytes.get(namespace) ?? 0) + (admitted ? growth : -this.sizeOf(before));
+    const bytes = (this.bytes.get(namespace) ?? 0) + (admitted ? growth : -held);
     if (bytes > 0) this.bytes.set(namespace, bytes);
     else this.bytes.delete(namespace);
     const versions = this.overflow.get(namespace) ?? new Map<string, string>();

@@ -52,7 +52,7 @@ export class Worker {
       log,
       onChange: (watch, change) => {
         if (watch.kind === CRD) this.notifier.notify();
-        else for (const active of this.activeControllers) active.onChange(watch, change);
+        else for (const { active } of this.runners) for (const each of active) each.onChange(watch, change);
       },
       onStateChange: (recovered) => {
         if (recovered) for (const { controller } of this.activeControllers) controller.retryFailed();
