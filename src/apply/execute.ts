@@ -1,7 +1,7 @@
 /** Carries out a plan. It knows no kind of ours. */
 import { PolicyName } from '../api/names.js';
 import type { KubeClient } from '../kube/client.js';
-import { ApiError, explain, hasStatus } from '../kube/errors.js';
+import { ApiError, explain } from '../kube/errors.js';
 import { identityOf, type Kind } from '../kube/kinds.js';
 import { describeObject, isDeleting, type KubeObject, type Metadata, type Stored } from '../kube/objects.js';
 import type { Action, Plan } from './actions.js';
@@ -105,10 +105,10 @@ export class Execution<R = never> {
             : (onlyIf && current(onlyIf)) || {};
         const apply = (): Promise<Stored> =>
           client.apply(kind, { ...object, metadata: { ...object.metadata, uid, resourceVersion } });
+        // Admission comes before the check for existence, so a full quota refuses the create of what is there.
+        const mayExist = (error: unknown): boolean => error instanceof ApiError && error.status !== 429;
         const answer = await (action.likelyAbsent
-          ? client
-              .create(kind, object)
-              .catch((error: Error) => (hasStatus(error, 409) ? apply() : Promise.reject(error)))
+          ? client.create(kind, object).catch((error: Error) => (mayExist(error) ? apply() : Promise.reject(error)))
           : apply());
         note(answer);
         // The object may have held additions that the cache had not seen.

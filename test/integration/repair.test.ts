@@ -1,8 +1,9 @@
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
+import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
 import { LIMIT_RANGE, NAMESPACE, NETWORK_POLICY, POD, RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
 import { useCluster } from '../support/cluster.js';
-import { condition, core, HOLD, plainPod, team, user } from '../support/objects.js';
+import { condition, core, grant, HOLD, plainPod, team, user } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 
 const cluster = useCluster();
@@ -144,6 +145,56 @@ describe('repair', () => {
       await cluster.admin.list(ROLE_BINDING, { namespace }),
       await cluster.admin.list(NETWORK_POLICY, { namespace }),
     ]).toEqual([[], []]);
+  });
+
+  test('takes away what leaves the spec from objects that were deleted and put back', async () => {
+    await cluster.startWorker();
+    const namespace = 'team-reborn';
+    const [stays, leaves] = ['stays', 'leaves'].map((name) => user(name, 'edit'));
+    const allowFrom = [{ namespace: 'stays' }, { namespace: 'leaves' }];
+    const network = { isolation: 'Full', allowFrom };
+    await cluster.readyTeam('reborn', { quota: { secrets: 3 }, members: [stays, leaves], network });
+    await cluster.admin.create(TEAMSPACE_GRANT, grant('reborn', 'reborn', { quota: { pods: 9 } }));
+    await cluster.reaches('reborn', 'Applied', TEAMSPACE_GRANT);
+    const children = [
+      [RESOURCE_QUOTA, 'team-quota'],
+      [ROLE_BINDING, 'team-edit'],
+      [NETWORK_POLICY, 'team-isolation'],
+    ];
+    const created = expect.arrayContaining([expect.objectContaining({ manager: 'teamspace', operation: 'Update' })]);
+    for (const [kind, name] of children) {
+      await cluster.remove(kind, name, namespace);
+      await cluster.sees(kind, name, namespace, { metadata: { managedFields: created } });
+    }
+    const read = () => Promise.all(children.map(([kind, name]) => cluster.admin.get(kind, name, namespace)));
+    expect((await read())[0].metadata.annotations).toBeDefined();
+
+    await cluster.remove(TEAMSPACE_GRANT, 'reborn');
+    await cluster.gone(TEAMSPACE_GRANT, 'reborn');
+    const narrower = { isolation: 'Ingress', allowFrom: allowFrom.slice(0, 1) };
+    await cluster.editTeam('reborn', { quota: null, members: [stays], network: narrower });
+    await cluster.reaches('reborn');
+    const [quota, binding, policy] = await read();
+    expect([quota.spec.hard, quota.metadata.annotations]).toEqual([{ pods: '4', 'requests.cpu': '1' }, undefined]);
+    expect(binding.subjects.map(({ name }) => name)).toEqual(['stays']);
+    expect(policy.spec).toEqual({
+      podSelector: {},
+      policyTypes: ['Ingress'],
+      ingress: [
+        { from: [{ podSelector: {} }] },
+        { from: [{ namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': 'stays' } } }] },
+      ],
+    });
+  });
+
+  test('puts back a quota that lost its label, though there is no room for another', async () => {
+    await cluster.startWorker();
+    await cluster.readyTeam('full', { quota: { resourcequotas: 1 } });
+    await cluster.sees(RESOURCE_QUOTA, 'team-quota', 'team-full', { status: { used: { resourcequotas: '1' } } });
+    const change = { metadata: { labels: null }, spec: { hard: { pods: '999' } } };
+    await (
+      await tamper('full', ['', RESOURCE_QUOTA, 'team-quota', change])
+    )();
   });
 
   test('makes a deleted namespace again, says what held it up, and warns that it is empty', async () => {
