@@ -31,7 +31,8 @@ export function concludeClaim(
   const verdict = firstOf(plan.obstacle, failedVerdict(execution.failed)) ?? progress();
   // Most claims are Ready in a moment, and a write that says "not yet" would only delay that.
   const isNew = !claim.status && Math.abs(clock.now - Date.parse(claim.metadata.creationTimestamp ?? '')) < NEW_FOR_MS;
-  if (isNew && !clock.resync && [PROVISIONING, AWAITING_BUDGET].includes(verdict.reason))
+  // An expiry goes on record at once: without it, a TeamSpace that has expired would be made again.
+  if (isNew && !clock.resync && !team?.spec?.expiresAt && [PROVISIONING, AWAITING_BUDGET].includes(verdict.reason))
     return { verdict, recheckInMs: NEW_FOR_MS / 4 };
   const common = commonStatus(claim, verdict, clock.now);
   // What could not be read, or could not be deleted, is still so.

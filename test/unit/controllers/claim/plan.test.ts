@@ -1,6 +1,8 @@
 import { expect, test } from '@jest/globals';
+import { Execution } from '../../../../src/apply/execute.js';
+import { concludeClaim } from '../../../../src/controllers/claim/conclude.js';
 import { planClaim } from '../../../../src/controllers/claim/plan.js';
-import { claim, core, team, teamClass } from '../../../support/objects.js';
+import { claim, condition, core, team, teamClass } from '../../../support/objects.js';
 import {
   ABSENT,
   declarationOf,
@@ -110,4 +112,51 @@ test.each([
 
 test('an expired claim is deleted only as it was read, since its ttl may have been raised', () => {
   expect(plan(due).stages.flat()).toEqual([expect.not.objectContaining({ anyVersion: true })]);
+});
+
+const hard = { pods: '1' };
+const reporting = (reason, ...more) => ({
+  ...made(),
+  status: {
+    observedGeneration: made().metadata.generation,
+    hard,
+    conditions: [
+      {
+        type: 'Ready',
+        status: reason === 'Applied' ? 'True' : 'False',
+        reason,
+        message: reason,
+        observedGeneration: made().metadata.generation,
+      },
+      ...more.map((type) => ({ type, status: 'True' })),
+    ],
+  },
+});
+const counted = { spec: { hard }, status: { hard, used: { pods: '0' } } };
+
+test.each([
+  ['is new', {}, undefined],
+  ['is new, and awaits its share', { team: reporting('AwaitingBudget') }, undefined],
+  ['is new, and awaits the count of its quota', { team: reporting('Applied') }, undefined],
+  ['is new, and Ready', { team: reporting('Applied'), quota: counted }, 'Applied'],
+  ['is new, and whose team is stalled', { team: reporting('OverBudget', 'Stalled') }, 'OverBudget'],
+  ['is new, and refused', { obstacle: { state: 'stalled', reason: 'TooManyClaims', message: '' } }, 'TooManyClaims'],
+  ['is new, and expires', { team: made(at('13:00')) }, 'Provisioning'],
+  ['is new, in a pass', { resync: true }, 'Provisioning'],
+  ['is new, and has a status', { status: {} }, 'Provisioning'],
+  ['is no longer new', { ageMs: 2000 }, 'Provisioning'],
+  ['was made by a server whose clock is far ahead', { ageMs: -60_000 }, 'Provisioning'],
+])('the status of a claim that %s', (_, state, reason) => {
+  const { team = made(), quota, obstacle, status, resync = false, ageMs = 100 } = state;
+  const conclusion = concludeClaim(
+    {
+      claim: { ...claim('pr', 'team-p', {}, { creationTimestamp: at('12:00') }), status },
+      surroundings: present({ quota }),
+    },
+    { team, obstacle },
+    new Execution(),
+    { resync, now: Date.parse(at('12:00')) + ageMs },
+  );
+  expect([condition(conclusion)?.reason, conclusion.status?.expiresAt]).toEqual([reason, team.spec.expiresAt]);
+  if (!reason) expect(conclusion).toEqual({ verdict: expect.anything(), recheckInMs: 500 });
 });
