@@ -1,6 +1,9 @@
 import { expect, test } from '@jest/globals';
-import { NAMESPACES } from '../../../../src/controllers/teamspace/watches.js';
-import { core } from '../../../support/objects.js';
+import { DEFAULT_SCHEMA_OPTIONS } from '../../../../src/api/installation.js';
+import { teamSetup } from '../../../../src/controllers/teamspace/declaration.js';
+import { teamHandlers } from '../../../../src/controllers/teamspace/handlers.js';
+import { NAMESPACES, TEAMS } from '../../../../src/controllers/teamspace/watches.js';
+import { core, team } from '../../../support/objects.js';
 
 // A relist tells of a change only for what is held, so consent has to be among it.
 test.each([
@@ -10,4 +13,21 @@ test.each([
   ['unrelated', { labels: { tier: 'gold' } }, false],
 ])('namespace %s with %j is held: %p', (name, metadata, held) => {
   expect(NAMESPACES.transform(core('Namespace', name, metadata)) !== undefined).toBe(held);
+});
+
+const child = (parent, metadata = {}) => team('c', { parent }, { uid: 'first', generation: 1, ...metadata });
+
+test.each([
+  ['appears', undefined, child('p'), false],
+  ['gets its finalizer', child('p'), child('p', { finalizers: ['any'] }), false],
+  ['gets a status', child('p'), { ...child('p'), status: {} }, true],
+  ['leaves', child('p'), child(undefined, { generation: 2 }), true],
+  ['is deleted', child('p'), undefined, true],
+  ['was replaced while the watch was down', child('p'), child(undefined, { uid: 'second' }), true],
+])('a child with no status that %s', (_, before, after, wakesParent) => {
+  const parent = team('p', { budget: { pods: 9 } });
+  const teams = { get: (name) => (name === 'p' ? parent : undefined), byIndex: () => [] };
+  const { requests } = teamHandlers(teamSetup(DEFAULT_SCHEMA_OPTIONS)).find(({ watch }) => watch === TEAMS);
+  const keys = requests({ object: after ?? before, before, after }, { store: () => teams }).map(({ key }) => key);
+  expect(keys.includes('p')).toBe(wakesParent);
 });
