@@ -11,7 +11,7 @@ import {
   table,
 } from './dashboard-panels.js';
 
-export interface Dashboard {
+interface Dashboard {
   uid: string;
   title: string;
   tags: string[];

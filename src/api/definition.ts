@@ -5,7 +5,7 @@ import { GROUP } from './names.js';
 import { ratcheted } from './ratchet.js';
 import type { Rule, Schema } from './schema.js';
 
-export interface PrinterColumn {
+interface PrinterColumn {
   name: string;
   type: 'string' | 'integer' | 'date';
   jsonPath: string;

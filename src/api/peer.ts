@@ -76,7 +76,6 @@ export const peer = object(
 );
 
 export type Peer = Static<typeof peer>;
-export type LabelSelector = Static<ReturnType<typeof labelSelector>>;
 
 /** What a CRD cannot check: Kubernetes 1.30 has no rule for addresses, and prices one on these keys too high. */
 export function peerProblems({ cidr: range, except = [], namespaceSelector, podSelector }: Peer, at: Path): Problem[] {

@@ -36,7 +36,7 @@ export interface ChildKind<T extends KubeObject = KubeObject> extends Kind<T> {
   readonly confidential?: boolean;
 }
 
-export type FieldPath = readonly (string | number)[];
+type FieldPath = readonly (string | number)[];
 
 export interface Difference {
   path: FieldPath;
@@ -47,7 +47,7 @@ export interface Difference {
   confidential?: boolean;
 }
 
-export type MetadataField = 'labels' | 'annotations';
+type MetadataField = 'labels' | 'annotations';
 /** Says which labels and annotations are ours to remove when they are not declared. All others are left alone. */
 export type OwnsMetadata = (field: MetadataField, key: string) => boolean;
 

@@ -2,11 +2,10 @@
 import { FIELD_MANAGER } from '../kube/client.js';
 import { keyOf, type KubeObject, LAST_APPLIED, type ManagedFields, type Stored } from '../kube/objects.js';
 import type { Request } from '../runtime/controller.js';
-import type { Tenancy } from '../runtime/queue.js';
 import type { Change, Store, WatchSpec } from '../runtime/store.js';
 import { filterKeys, nonEmpty } from '../support/json.js';
 
-export type { Tenancy, Change, WatchSpec, Request };
+export type { Change, WatchSpec, Request };
 
 /** The stores as they are, for routing a change. A reconcile reads through a `View`, which knows when to distrust them. */
 export interface Stores {
@@ -39,7 +38,7 @@ export function keysIn(
 }
 
 /** Which managers' records to hold: none, other people's (to name who made a change), or ours too. */
-export type Managers = 'none' | 'others' | 'all';
+type Managers = 'none' | 'others' | 'all';
 
 /** The object with only these top-level fields, and without the metadata that is large and unread. */
 export function compact<T extends KubeObject>(

@@ -3,7 +3,7 @@ import { type ClassProtection, TEAMSPACE, type TeamSpace, type TeamSpaceSpec } f
 import { LAST_APPLIED, type Stored } from '../kube/objects.js';
 import { filterKeys, isRecord, nonEmpty } from '../support/json.js';
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 /**
  * `Deleted`: left to the garbage collector, or already gone. `Retained`: kept and released. `Detached`: kept with

@@ -7,9 +7,9 @@ import { completeSet } from './search.js';
 
 export type { Binaries };
 
-export const DEFAULT_VERSION = '1.34.3';
+const DEFAULT_VERSION = '1.34.3';
 
-export interface FindOptions {
+interface FindOptions {
   /** Defaults to TEAMSPACE_K8S_VERSION. With neither, any supported version that is already installed will do. */
   version?: string;
   progress?: (line: string) => void;

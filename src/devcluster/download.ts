@@ -6,7 +6,7 @@ import { Failure, messageOf } from '../support/errors.js';
 const STALL_MS = 60_000;
 const PROGRESS_INTERVAL_MS = 5000;
 
-export interface Download {
+interface Download {
   url: string;
   /** A file with one bare SHA-256, or with lines as `sha256sum` prints them. */
   checksumUrl: string;

@@ -20,7 +20,7 @@ import { ControlPlane, type ControlPlaneOptions } from './control-plane.js';
 const TOKEN_SECONDS = 365 * 24 * 3600;
 const POLICY_WAIT_MS = 30_000;
 
-export interface CommandResult {
+interface CommandResult {
   code: number;
   stdout: string;
   stderr: string;

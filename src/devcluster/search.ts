@@ -6,7 +6,7 @@ const OLDEST_KUBERNETES = '1.29.0';
 const OLDEST_ETCD = '3.4.10';
 const VERSION_TIMEOUT_MS = 20_000;
 
-export type SearchResult = { binaries: Binaries } | { unusable: string };
+type SearchResult = { binaries: Binaries } | { unusable: string };
 
 /**
  * Completes `apiServer` with programs from `folders` whose versions go with it.

@@ -30,7 +30,7 @@ export interface Document {
   repeats: { path: Path; position: Position; firstLine: number }[];
 }
 
-export interface Parsed {
+interface Parsed {
   documents: Document[];
   errors: InputError[];
 }

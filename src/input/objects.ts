@@ -18,7 +18,7 @@ export interface Candidate {
   locate(this: void, path: Path): Spot;
 }
 
-export interface Found {
+interface Found {
   candidates: Candidate[];
   errors: InputError[];
   /** The kinds of the other objects. */

@@ -1,6 +1,6 @@
 /** Turns bytes into text that is the same however the file was saved. */
 
-export interface Decoded {
+interface Decoded {
   text: string;
   /** Set if the text cannot be trusted. */
   problem?: { message: string; offset: number };

@@ -2,12 +2,11 @@
 import { defineKind } from './kinds.js';
 import type { KubeObject } from './objects.js';
 
-export interface BuiltinCondition {
+interface BuiltinCondition {
   type: string;
   status: string;
   reason?: string;
   message?: string;
-  lastUpdateTime?: string;
 }
 
 export interface Namespace extends KubeObject {
@@ -50,7 +49,7 @@ export interface ContainerState {
   waiting?: { reason?: string; message?: string };
 }
 
-export interface PodSpec {
+interface PodSpec {
   containers?: {
     name?: string;
     image?: string;
@@ -103,7 +102,7 @@ export interface PolicyRule {
   resourceNames?: string[];
 }
 
-export interface Role extends KubeObject {
+interface Role extends KubeObject {
   rules?: PolicyRule[] | null;
 }
 

@@ -17,12 +17,12 @@ export interface Selector {
   fieldSelector?: string;
 }
 
-export interface WatchEvent<T extends KubeObject> {
+interface WatchEvent<T extends KubeObject> {
   type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
   object: Stored<T>;
 }
 
-export interface WatchOptions<T extends KubeObject> extends Selector {
+interface WatchOptions<T extends KubeObject> extends Selector {
   resourceVersion: string;
   timeoutSeconds: number;
   onOpen: () => void;
@@ -43,7 +43,7 @@ export interface Connection extends ClusterSelection {
 }
 
 /** What bounds a client's requests. */
-export interface Scope {
+interface Scope {
   signal?: AbortSignal;
   /** Called just before each write is sent. It throws to stop it. */
   beforeWrite?: () => void;

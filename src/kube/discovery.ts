@@ -3,14 +3,14 @@ import type { KubeClient } from './client.js';
 import { hasStatus } from './errors.js';
 import { type Kind, versionPath } from './kinds.js';
 
-export interface ServedResource {
+interface ServedResource {
   name: string;
   kind: string;
   namespaced: boolean;
 }
 
 /** Without the subresources. A group version that is not served has none. */
-export async function resourcesOf(client: KubeClient, apiVersion: string): Promise<ServedResource[]> {
+async function resourcesOf(client: KubeClient, apiVersion: string): Promise<ServedResource[]> {
   try {
     const { resources } = await client.json<{ resources: ServedResource[] }>({
       method: 'GET',

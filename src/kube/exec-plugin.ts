@@ -22,7 +22,7 @@ export interface Issued {
   expiresAt?: number;
 }
 
-export interface PluginOptions {
+interface PluginOptions {
   cluster: Cluster;
   ca?: string;
   env: NodeJS.ProcessEnv;

@@ -27,7 +27,7 @@ export interface Target {
   origin?: { path: string; name: string };
 }
 
-export interface Source {
+interface Source {
   path: string;
   config: Kubeconfig;
 }

@@ -3,7 +3,7 @@
  * create, a delete, an adoption or the release of a finalizer.
  */
 export type Read<T> = Known<T> | { state: 'unknown'; error: unknown };
-export type Known<T> = { state: 'present'; value: T } | { state: 'absent' };
+type Known<T> = { state: 'present'; value: T } | { state: 'absent' };
 
 export const ABSENT = { state: 'absent' } as const;
 

@@ -7,7 +7,7 @@ import { type Change, Store, type WatchSpec } from '../runtime/store.js';
 import { childAbort } from '../support/async.js';
 import type { Logger } from '../support/log.js';
 
-export interface CacheOptions {
+interface CacheOptions {
   watch: boolean;
   log: Logger;
   onChange: (watch: WatchSpec, change: Change) => void;

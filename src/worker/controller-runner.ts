@@ -22,7 +22,7 @@ const RESCUE_RETRY_MS = 5000;
 /** The worker may watch no CRD but its own. */
 const DISCOVERY_MS = 3000;
 
-export interface RunnerOptions {
+interface RunnerOptions {
   client: KubeClient;
   namespace: string;
   cache: Cache;

@@ -7,7 +7,7 @@ import type { Logger } from '../support/log.js';
 const REASON = 'ServerWarning';
 const MOST_EVENTS_PER_RECONCILE = 5;
 
-export interface ReconcileWarnings {
+interface ReconcileWarnings {
   onWarning: (text: string) => void;
   announce: (object: KubeObject | undefined, events: EventSender) => void;
 }

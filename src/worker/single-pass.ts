@@ -22,7 +22,7 @@ const CONCURRENCY = 16;
 const MOST_RUNS = 12;
 const SHORT_WAIT_MS = 50;
 
-export interface PassOptions {
+interface PassOptions {
   client: KubeClient;
   archive: Archive;
   log: Logger;

@@ -23,7 +23,7 @@ const EVENT_FLUSH_MS = 1000;
 /** Every request ends with the reconcile's deadline, so one that outlives it by this much is stuck on something else. */
 const WEDGED_AFTER_MS = RECONCILE_DEADLINE_MS + 10_000;
 
-export interface WorkerOptions {
+interface WorkerOptions {
   client: KubeClient;
   archive: Archive;
   log: Logger;

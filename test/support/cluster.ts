@@ -20,7 +20,7 @@ export const WORKER_USER = 'system:serviceaccount:teamspace-system:teamspace';
 /** The tests are short of processor time, and Go's collector takes much of it. */
 const LESS_COLLECTION = { GOGC: '300' };
 
-export interface Setup {
+interface Setup {
   /** `false` leaves the cluster empty, and the controller manager off. */
   install?: InstallProps | false;
   /** Flags for one worker that runs through all the tests of the file. */
@@ -29,7 +29,7 @@ export interface Setup {
   apiServerFlags?: string[];
 }
 
-export class TestCluster {
+class TestCluster {
   local: LocalCluster;
   workerKubeconfig: string;
   /** The file's own worker, if it asked for one. */

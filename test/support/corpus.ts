@@ -2,7 +2,7 @@
 import { API_VERSION, QUOTA_NAME } from '../../src/api/names.js';
 import { claim, core, grant, team, teamClass, user, webApp } from './objects.js';
 
-export interface Case {
+interface Case {
   title: string;
   /** YAML, or JSON. */
   text: string;

@@ -61,7 +61,7 @@ export class TcpProxy {
   }
 }
 
-export interface Exchange {
+interface Exchange {
   request: http.IncomingMessage;
   response: http.ServerResponse;
   /** Sends the request on. `relay` takes over the copying of the answer's body. */

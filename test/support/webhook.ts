@@ -10,9 +10,9 @@ import { childAbort } from '../../src/support/async.js';
 import { listen } from './proxies.js';
 import { eventually } from './wait.js';
 
-export type Operation = 'CREATE' | 'UPDATE' | 'DELETE';
+type Operation = 'CREATE' | 'UPDATE' | 'DELETE';
 
-export interface AdmissionRequest {
+interface AdmissionRequest {
   uid: string;
   operation: Operation;
   resource: { group: string; version: string; resource: string };
@@ -28,14 +28,14 @@ export interface AdmissionRequest {
 }
 
 /** A list is a JSON patch, which only a mutating webhook may give. */
-export type Verdict = { allowed: true } | { allowed: false; message: string } | PatchOperation[];
+type Verdict = { allowed: true } | { allowed: false; message: string } | PatchOperation[];
 export const allow: Verdict = { allowed: true };
 export const deny = (message: string): Verdict => ({ allowed: false, message });
 
 /** The request is held until this settles. `over` aborts when the API server gives up, or the webhook stops. */
-export type Handler = (request: AdmissionRequest, over: AbortSignal) => Verdict | Promise<Verdict>;
+type Handler = (request: AdmissionRequest, over: AbortSignal) => Verdict | Promise<Verdict>;
 
-export interface Rule {
+interface Rule {
   apiGroups: string[];
   apiVersions: string[];
   resources: string[];
@@ -53,7 +53,7 @@ interface LabelSelector {
   matchExpressions?: { key: string; operator: string; values?: string[] }[];
 }
 
-export interface WebhookOptions {
+interface WebhookOptions {
   rules: Rule[];
   /** @default a validating webhook */
   mutating?: boolean;

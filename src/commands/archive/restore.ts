@@ -4,7 +4,7 @@ import type { ArchiveRecord } from '../../archive/record.js';
 import { consentCommand } from '../../controllers/teamspace/ownership.js';
 import { filterKeys, nonEmpty } from '../../support/json.js';
 
-export interface Restoration {
+interface Restoration {
   manifest: TeamSpace;
   /** What the person has to know or do besides applying it. */
   notes: string[];

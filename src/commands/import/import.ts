@@ -32,7 +32,7 @@ import { groupsOf, withParents } from './parents.js';
 const CONCURRENCY = 4;
 const PROGRESS_EVERY = 100;
 
-export interface ImportRequest {
+interface ImportRequest {
   names: readonly string[];
   selector?: string;
   /** The label whose values name the parents. */

@@ -20,7 +20,7 @@ export interface Refusal {
   needs?: Needs[];
 }
 
-export type Naming = { namespace: Namespace; name: string } | Refusal;
+type Naming = { namespace: Namespace; name: string } | Refusal;
 
 /** No name is given twice, and none that exists: applying it would change that other team. */
 export function chooseNames(

@@ -49,7 +49,7 @@ export interface TeamRow extends Usage {
   overQuota: string[];
 }
 
-export type Totals = Usage & { teams: number; ready: number };
+type Totals = Usage & { teams: number; ready: number };
 
 export interface Listing {
   teams: TeamRow[];

@@ -14,7 +14,7 @@ import { objectMap, play } from './changes.js';
 import { BEING_DELETED, type Proposal, UNASSIGNED } from './proposal.js';
 import { itemOf, noteObstacle, type PlanItem } from './report.js';
 
-export interface AppForecast {
+interface AppForecast {
   item: PlanItem;
   /** How many pods it adds to its team, which has `used` of `hard`. */
   pods?: { added: number; used: number; hard: string };

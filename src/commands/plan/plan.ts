@@ -48,7 +48,7 @@ const WHOLE_CLAIMS = withLastApplied(CLAIMS);
 const WHOLE_GRANTS = withLastApplied(GRANTS);
 const WHOLE_APPS = withLastApplied(WEBAPPS);
 
-export interface PlanOptions {
+interface PlanOptions {
   client: KubeClient;
   workerNamespace: string;
   progress: Progress;

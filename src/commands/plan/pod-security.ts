@@ -30,12 +30,11 @@ interface Container {
   ports?: { hostPort?: number }[];
 }
 
-export interface PodSpec extends Partial<Record<'containers' | 'initContainers' | 'ephemeralContainers', Container[]>> {
+interface PodSpec extends Partial<Record<'containers' | 'initContainers' | 'ephemeralContainers', Container[]>> {
   securityContext?: Context;
   hostNetwork?: boolean;
   hostPID?: boolean;
   hostIPC?: boolean;
-  hostUsers?: boolean;
   os?: { name?: string };
   volumes?: object[];
 }

@@ -34,7 +34,7 @@ const RIGHTS: Kind[] = [
 ];
 const MOST_NAMES = 20;
 
-export interface Step {
+interface Step {
   description: string;
   run(): Promise<void>;
 }

@@ -8,7 +8,7 @@ import { type Result, verify } from './verify.js';
 
 const CONCURRENCY = 8;
 
-export interface Results {
+interface Results {
   verdict: Outcome;
   results: Result[];
 }

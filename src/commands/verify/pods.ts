@@ -16,7 +16,7 @@ const REVISION = 'deployment.kubernetes.io/revision';
 const CONCURRENCY = 8;
 const ANSWER_LIMIT_MS = 5000;
 
-export interface Chain {
+interface Chain {
   checks: Check[];
   /** The pods of the present version. */
   current: Pod[];

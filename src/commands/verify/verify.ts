@@ -39,7 +39,7 @@ export interface Result {
   objects: Seen[];
 }
 
-export interface Patience {
+interface Patience {
   /** How long to wait for a pass. Unset: look once. */
   timeoutMs?: number;
   /** Told of each result that is not the last. */

@@ -21,7 +21,7 @@ import { isMarked } from '../teamspace/claimed.js';
 import type { ClaimObservation } from './observe.js';
 import { markOf, notAllowed, resolveClaim } from './resolve.js';
 
-export const CLAIMED_TEAM: ChildKind<TeamSpace> = { ...TEAMSPACE, body: ['spec'] };
+const CLAIMED_TEAM: ChildKind<TeamSpace> = { ...TEAMSPACE, body: ['spec'] };
 
 export interface ClaimPlan extends Plan {
   /** Why the claim is not served, even if every action succeeds. */

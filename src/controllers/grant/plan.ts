@@ -16,7 +16,7 @@ const KEPT_MS = durationMs('30d');
 export const IN_FORCE = 'Applied';
 export const ENDED = 'Expired';
 
-export interface GrantJudgement {
+interface GrantJudgement {
   verdict: Verdict;
   teamSpaceUID?: string;
   /** It ended long enough ago to be deleted. */

@@ -44,7 +44,7 @@ export function grantReconciler(options: SchemaOptions): Reconciler<TeamSpaceGra
   };
 }
 
-export async function readTeamOf({ spec, status }: TeamSpaceGrant, view: View): Promise<Read<TeamSpace>> {
+async function readTeamOf({ spec, status }: TeamSpaceGrant, view: View): Promise<Read<TeamSpace>> {
   if (typeof spec?.teamSpace !== 'string' || !/^[-a-z0-9]+$/.test(spec.teamSpace)) return ABSENT;
   const read = await view.get(TEAMS, spec.teamSpace);
   // The tie is for good, so it is never made to a team that only a cache still has.

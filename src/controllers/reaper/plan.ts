@@ -28,7 +28,7 @@ export interface ReaperObservation {
   foreseen: boolean;
 }
 
-export interface ReaperPlan {
+interface ReaperPlan {
   /** Each only once the one before it is done. */
   steps: Action<Amendment>[];
   foreseen: boolean;

@@ -9,7 +9,7 @@ import { nonEmpty, sameJson } from '../../support/json.js';
 import { type Members, subjectId, withoutNewAccess } from './members.js';
 import type { Settings } from './settings.js';
 
-export type Objects = Pick<Settings, 'objects' | 'parentObjects' | 'classObjects'>;
+type Objects = Pick<Settings, 'objects' | 'parentObjects' | 'classObjects'>;
 export type Access = Members & Objects;
 
 /** The nearest list comes first. */

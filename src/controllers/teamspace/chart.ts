@@ -40,7 +40,7 @@ export interface OwnershipMetadata {
  * All that one team gets. The objects are plain `ApiObject`s spelt as the API server stores them, so that they can be
  * compared with live ones; the generated `Kube*` classes would drop a quantity given as text.
  */
-export class TeamChart extends Chart {
+class TeamChart extends Chart {
   constructor(
     scope: Construct,
     id: string,
@@ -98,12 +98,12 @@ export function teamObjects(props: TeamChartProps): [KubeObject, ...KubeObject[]
   return synthesize((app) => new TeamChart(app, 'team', props)) as [KubeObject, ...KubeObject[]];
 }
 
-export interface ExtrasChartProps extends Pick<TeamChartProps, 'team' | 'namespace'> {
+interface ExtrasChartProps extends Pick<TeamChartProps, 'team' | 'namespace'> {
   readonly manifests: readonly KubeObject[];
 }
 
 /** A team's `objects` and `copies`. Users choose their keys, so all but the names goes past cdk8s' own conversion. */
-export class ExtrasChart extends Chart {
+class ExtrasChart extends Chart {
   constructor(scope: Construct, id: string, { team, namespace, manifests }: ExtrasChartProps) {
     super(scope, id, { namespace });
     for (const [index, manifest] of manifests.entries()) {

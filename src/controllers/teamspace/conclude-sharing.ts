@@ -62,7 +62,7 @@ export function concludeSharing(
 }
 
 /** The parent's own namespace is charged like a child's, as this reconcile leaves it. */
-export function nextBudget(
+function nextBudget(
   observation: Observation,
   share: Share | undefined,
   quota?: ResourceQuota,

@@ -48,7 +48,7 @@ const CLAIM_RECHECK_MS = 1000;
 
 export const DEFAULTS_CONFLICT = 'DefaultsConflict';
 
-export interface TeamConclusion extends Conclusion {
+interface TeamConclusion extends Conclusion {
   status: TeamSpaceStatus;
 }
 

@@ -9,7 +9,7 @@ import type { EditableMetadata } from '../../apply/metadata.js';
 import type { Namespace } from '../../kube/builtin.js';
 import { timestamp } from '../../kube/objects.js';
 
-export interface PendingDeletion {
+interface PendingDeletion {
   /** Unset if the deletion was cancelled, or is not this very namespace's. */
   deleteAfter?: string;
   /** Whether it is already later than the grace gave. */

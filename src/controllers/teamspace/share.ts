@@ -127,7 +127,7 @@ export function enforcement({ desired, live }: Pair): { before: Action[]; after:
   };
 }
 
-export interface QuotaWrites {
+interface QuotaWrites {
   /** The limits that the plan set out to apply. */
   limits?: Amounts;
   /** The quota as it was read, and then each answer to a write of it. */

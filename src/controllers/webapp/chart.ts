@@ -36,7 +36,7 @@ export interface WebAppChartProps {
  * The server's defaults are spelt out, so that they are put back like any other field. The `Kube*` classes are used
  * because the higher-level ones add fields that the server drops, which would read as drift.
  */
-export class WebAppChart extends Chart {
+class WebAppChart extends Chart {
   constructor(scope: Construct, id: string, props: WebAppChartProps) {
     const { name, namespace, spec, owner, stopFirst, podQuota = Infinity } = props;
     const labels = { [Label.webApp]: name };

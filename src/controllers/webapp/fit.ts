@@ -15,7 +15,7 @@ import { refusalOf } from './rollout.js';
 /** OpenShift gives each namespace a range of users, and refuses any other. */
 const UID_RANGE = 'openshift.io/sa.scc.uid-range';
 
-export type Fit = Pick<WebAppChartProps, 'podSecurity' | 'podQuota' | 'defaultLimits' | 'platformAssignsUser'>;
+type Fit = Pick<WebAppChartProps, 'podSecurity' | 'podQuota' | 'defaultLimits' | 'platformAssignsUser'>;
 
 export function teamDefaults(team: TeamSpace | undefined): ContainerLimits | undefined {
   const settings = team && lastApplied(team);

@@ -10,7 +10,7 @@ import { isCountedFromPods, useOf } from '../teamspace/pod-use.js';
 /** `free`: one more pod fits. `full`: the new pods fit only in place of the old. `short`: not even then. */
 export type Room = 'free' | 'full' | 'short';
 
-export interface Demand {
+interface Demand {
   /** The limits of each quota. */
   quotas: Amounts[];
   /** What each of the app's pods uses. */

@@ -52,7 +52,7 @@ export function written({ live, entry }: ObservedObject): Stored | undefined {
   return marked || (object && entry?.uid === object.metadata.uid) ? object : undefined;
 }
 
-export interface Wanted {
+interface Wanted {
   /** All that may be applied. */
   settings: Settings[];
   /** Whether the namespace is the team's. */

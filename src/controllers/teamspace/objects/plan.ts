@@ -42,7 +42,7 @@ export interface PlannedObject {
   entry?: InventoryEntry;
 }
 
-export interface ObjectOptions extends ReconcileContext {
+interface ObjectOptions extends ReconcileContext {
   /** False while the settings are not the declared ones. */
   prune: boolean;
 }
