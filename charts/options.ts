@@ -1,7 +1,7 @@
 import { DEFAULT_OPTIONS, type InstallOptions } from '../src/api/installation.js';
 import { COPIES_NAME, Label, SHARED_NAMESPACE, WORKER_NAME } from '../src/api/names.js';
 import { nameOfResource, type Resource, resourceNamed } from '../src/api/object-kinds.js';
-import { DNS_LABEL, DURATION } from '../src/api/schema.js';
+import { DURATION, isDnsLabel } from '../src/api/schema.js';
 import { Exit, Failure } from '../src/support/errors.js';
 
 /** Every chart takes these. The defaults are those of `dist/`. */
@@ -24,7 +24,7 @@ export function resolveOptions(props: InstallProps = {}): InstallOptions {
     if (!holds) throw new Failure(message, Exit.usage);
   };
   demand(
-    new RegExp(DNS_LABEL).test(namespace) && namespace.length <= 63,
+    isDnsLabel(namespace),
     `--namespace ${JSON.stringify(namespace)} is no namespace name. Use lower-case letters, digits and "-"`,
   );
   demand(

@@ -30,7 +30,7 @@ export function ratcheted(schema: Schema): Schema {
     ...schema,
     properties: properties && mapValues(properties, ratcheted),
     items: items && forStored(items),
-    [RULES]: rules.length > 0 ? rules : undefined,
+    [RULES]: nonEmpty(rules),
   };
 }
 

@@ -107,6 +107,10 @@ export function atomic<S extends TSchema>(schema: S): TUnsafe<S['static']> {
   return Type.Unsafe({ ...schema, 'x-kubernetes-map-type': 'atomic' });
 }
 
+export function isDnsLabel(name: string): boolean {
+  return name.length <= 63 && new RegExp(DNS_LABEL).test(name);
+}
+
 export function namespaceName(description: string, ...checks: Rule[]): TUnsafe<string> {
   const form = matching(
     DNS_LABEL,

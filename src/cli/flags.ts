@@ -1,7 +1,7 @@
 /** Flags that several commands share. */
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { SYSTEM_NAMESPACE } from '../api/names.js';
-import { DNS_LABEL } from '../api/schema.js';
+import { isDnsLabel } from '../api/schema.js';
 import type { Member } from '../api/settings.js';
 import type { Archive } from '../archive/archive.js';
 import { ConfigMapArchive } from '../archive/config-maps.js';
@@ -55,7 +55,7 @@ export function workerNamespaceOption(): Option {
 }
 
 export function namespaceName(text: string): string {
-  if (new RegExp(DNS_LABEL).test(text) && text.length <= 63) return text;
+  if (isDnsLabel(text)) return text;
   throw new InvalidArgumentError('A namespace name is at most 63 lower-case letters, digits and "-".');
 }
 

@@ -9,6 +9,7 @@ import { SYSTEM_NAMESPACE, WORKER_NAME } from '../api/names.js';
 import { TEAMSPACE } from '../api/teamspace.js';
 import { CRD, DEPLOYMENT, DISRUPTION_BUDGET, SERVICE_ACCOUNT } from '../kube/builtin.js';
 import { KubeClient } from '../kube/client.js';
+import { hasAdmissionPolicies } from '../kube/discovery.js';
 import { hasStatus } from '../kube/errors.js';
 import { pathOf } from '../kube/kinds.js';
 import type { KubeObject } from '../kube/objects.js';
@@ -32,8 +33,6 @@ export function withoutWorkload(props: InstallProps): KubeObject[] {
 }
 
 export class LocalCluster {
-  /** Has an administrator's rights. */
-  readonly admin: KubeClient;
   private kubeconfigs = 0;
 
   private constructor(
@@ -41,10 +40,9 @@ export class LocalCluster {
     readonly binaries: Binaries,
     /** Whether this version of Kubernetes has admission policies. */
     readonly hasPolicies: boolean,
-    admin: KubeClient,
-  ) {
-    this.admin = admin;
-  }
+    /** Has an administrator's rights. */
+    readonly admin: KubeClient,
+  ) {}
 
   /** Nothing is installed yet, and the controller manager is not running. */
   static async start(options: Omit<ControlPlaneOptions, 'binaries'> = {}): Promise<LocalCluster> {
@@ -52,8 +50,7 @@ export class LocalCluster {
     const plane = await ControlPlane.start({ ...options, binaries });
     try {
       const admin = KubeClient.connect({ kubeconfig: plane.kubeconfig }).within({ fieldManager: 'admin' });
-      const { minor } = await admin.json<{ minor: string }>({ method: 'GET', path: '/version' });
-      return new LocalCluster(plane, binaries, parseInt(minor) >= 30, admin);
+      return new LocalCluster(plane, binaries, await hasAdmissionPolicies(admin), admin);
     } catch (error) {
       await plane.stop();
       throw error;

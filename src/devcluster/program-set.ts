@@ -1,6 +1,6 @@
-import { accessSync, constants, statSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
+import { isExecutable } from '../kube/files.js';
 
 /** The absolute paths of the programs that make a control plane. */
 export interface Binaries {
@@ -46,13 +46,4 @@ export function isolatedEnvironment(): NodeJS.ProcessEnv {
     // etcd 3.4 refuses to start on Arm without this.
     ...(process.arch === 'arm64' && { ETCD_UNSUPPORTED_ARCH: 'arm64' }),
   };
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -1,6 +1,6 @@
 /** What the API server checks around the spec, under kubectl's strict validation: the top level and the metadata. */
 import type { Definition } from '../api/definition.js';
-import { DNS_LABEL, LABEL_VALUE, matching, QUALIFIED_NAME, type Rule, type Schema } from '../api/schema.js';
+import { isDnsLabel, LABEL_VALUE, matching, QUALIFIED_NAME, type Rule, type Schema } from '../api/schema.js';
 import { type Problem, schemaProblems } from '../api/validate.js';
 import { filterKeys, isRecord } from '../support/json.js';
 
@@ -83,7 +83,7 @@ function otherMetadataProblems(
   const problems: Problem[] = [];
   // The namespace of a cluster-scoped object is ignored.
   const used = scope === 'Namespaced' && typeof namespace === 'string' && namespace !== '';
-  if (used && (namespace.length > 63 || !new RegExp(DNS_LABEL).test(namespace))) {
+  if (used && !isDnsLabel(namespace)) {
     const message = 'must be a namespace name: at most 63 lower-case letters, digits and "-"';
     problems.push({ path: ['metadata', 'namespace'], message });
   }

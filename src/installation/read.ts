@@ -16,10 +16,9 @@ import {
   SERVICE_ACCOUNT,
 } from '../kube/builtin.js';
 import { KubeClient } from '../kube/client.js';
+import { hasAdmissionPolicies } from '../kube/discovery.js';
 import type { KubeObject } from '../kube/objects.js';
 import { ABSENT, attempt, ifPresent, type Read } from '../kube/read.js';
-
-const FIRST_MINOR_WITH_POLICIES = 30;
 
 export interface Installation {
   options: InstallOptions;
@@ -41,8 +40,7 @@ export interface Installation {
 
 /** Throws if the API server does not answer at all. */
 export async function readInstallation(client: KubeClient, namespace: string): Promise<Installation> {
-  const { minor } = await client.json<{ minor: string }>({ method: 'GET', path: '/version' });
-  const servesPolicies = parseInt(minor) >= FIRST_MINOR_WITH_POLICIES;
+  const servesPolicies = await hasAdmissionPolicies(client);
   const [account, role, binding, deployed, ...definitions] = await Promise.all([
     attempt(client.get(SERVICE_ACCOUNT, WORKER_NAME, namespace)),
     attempt(client.get(CLUSTER_ROLE, WORKER_NAME)),

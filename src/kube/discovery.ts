@@ -23,6 +23,12 @@ async function resourcesOf(client: KubeClient, apiVersion: string): Promise<Serv
   }
 }
 
+/** Admission policies came with Kubernetes 1.30. */
+export async function hasAdmissionPolicies(client: KubeClient): Promise<boolean> {
+  const { minor } = await client.json<{ minor: string }>({ method: 'GET', path: '/version' });
+  return parseInt(minor) >= 30;
+}
+
 export async function isServed(client: KubeClient, { apiVersion, plural }: Kind): Promise<boolean> {
   return (await resourcesOf(client, apiVersion)).some(({ name }) => name === plural);
 }

@@ -1,9 +1,10 @@
 /** Runs a credential plugin by the protocol of `client.authentication.k8s.io`. */
 import { spawn } from 'node:child_process';
-import { accessSync, constants, readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { isatty } from 'node:tty';
 import { messageOf } from '../support/errors.js';
+import { isExecutable } from './files.js';
 import { type Cluster, type Exec, isOn, parseJsonOrYaml } from './kubeconfig-file.js';
 
 const API_VERSIONS = ['client.authentication.k8s.io/v1', 'client.authentication.k8s.io/v1beta1'];
@@ -58,16 +59,7 @@ export async function runPlugin(exec: Exec, options: PluginOptions): Promise<Iss
 function locate(command: string, { PATH = '' }: NodeJS.ProcessEnv): string | undefined {
   const folders = PATH.split(delimiter).filter((folder) => isAbsolute(folder));
   if (isAbsolute(command)) return statSync(command, { throwIfNoEntry: false }) && command;
-  return folders
-    .map((folder) => join(folder, command))
-    .find((path) => {
-      try {
-        accessSync(path, constants.X_OK);
-        return statSync(path).isFile();
-      } catch {
-        return false;
-      }
-    });
+  return folders.map((folder) => join(folder, command)).find(isExecutable);
 }
 
 function isInteractive(mode: string): boolean {

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, readFileSync, statSync } from 'node:fs';
 
 /** Reads a kubeconfig and the files that it names, again and again. A pipe, or a file that has gone, gives what it last gave. */
 export class Files {
@@ -27,4 +27,13 @@ export class Files {
 /** On a Mac, a descriptor that is opened again goes on from where the last read ended, even in a plain file. */
 export function isReadOnce(path: string): boolean {
   return /^\/dev\/(stdin$|fd\/)/.test(path) || !statSync(path).isFile();
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
 }

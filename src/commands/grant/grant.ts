@@ -21,8 +21,7 @@ export async function makeGrant(
   timeoutMs: number,
 ): Promise<string> {
   const { teamSpace, reason } = spec;
-  if (!(await client.get(TEAMSPACE, teamSpace)))
-    throw new Failure(`there is no TeamSpace ${teamSpace}. "teamspace list" shows them all`);
+  await requireTeam(client, teamSpace);
   const words =
     reason
       .toLowerCase()
@@ -51,11 +50,15 @@ export async function endGrants(client: KubeClient, teamSpace: string, timeoutMs
   const open = (await client.list(TEAMSPACE_GRANT)).filter(
     (grant) => grant.spec?.teamSpace === teamSpace && !hasEnded(grant),
   );
-  if (open.length === 0 && !(await client.get(TEAMSPACE, teamSpace)))
-    throw new Failure(`there is no TeamSpace ${teamSpace}. "teamspace list" shows them all`);
+  if (open.length === 0) await requireTeam(client, teamSpace);
   const shortened = await Promise.all(open.map((grant) => shorten(client, grant)));
   const ended = await Promise.all(shortened.map((grant) => waitFor(client, grant, hasEnded, timeoutMs)));
   return ended.map(line).join('\n') || `TeamSpace ${teamSpace} has no grant to end.`;
+}
+
+async function requireTeam(client: KubeClient, name: string): Promise<void> {
+  if (!(await client.get(TEAMSPACE, name)))
+    throw new Failure(`there is no TeamSpace ${name}. "teamspace list" shows them all`);
 }
 
 function serverTime(client: KubeClient): number {

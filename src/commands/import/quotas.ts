@@ -5,7 +5,7 @@ import { type TeamSpaceSpec, UNLIMITED } from '../../api/teamspace.js';
 import { containerLimits } from '../../controllers/teamspace/limits.js';
 import { useOf } from '../../controllers/teamspace/pod-use.js';
 import { hardLimits, mergeSettings } from '../../controllers/teamspace/settings.js';
-import { overQuota } from '../../controllers/teamspace/usage.js';
+import { isUnscoped, overQuota } from '../../controllers/teamspace/usage.js';
 import type { ResourceQuota } from '../../kube/builtin.js';
 import type { KubeObject } from '../../kube/objects.js';
 import { entry, filterKeys, nonEmpty } from '../../support/json.js';
@@ -13,8 +13,6 @@ import { type Draft, nameOf, type NamespaceContents } from './draft.js';
 import { GKE, isCapsules, keeperOf } from './keepers.js';
 import { Causes } from './notes.js';
 import { carryObject, fitsAsItIs } from './objects.js';
-
-const isGeneral = ({ spec }: ResourceQuota): boolean => !spec?.scopes?.length && !spec?.scopeSelector;
 
 function lowestLimits(quotas: readonly ResourceQuota[]): Amounts {
   const lowest: Amounts = {};
@@ -25,7 +23,7 @@ function lowestLimits(quotas: readonly ResourceQuota[]): Amounts {
 }
 
 function podLimit(quotas: readonly ResourceQuota[]): number | undefined {
-  const hard = lowestLimits(quotas.filter(isGeneral));
+  const hard = lowestLimits(quotas.filter(isUnscoped));
   const limits = ['pods', 'count/pods'].flatMap((key) => (key in hard ? Number(amountOf(hard, key) / 1000n) : []));
   return limits.length > 0 ? Math.min(...limits) : undefined;
 }
@@ -57,7 +55,7 @@ export function carryQuotas(draft: Draft, contents: NamespaceContents): void {
     const defaults = added({ ...draft.spec, ...fields });
     // The worker derives defaults from its own quota alone. A derived limit can kill a container, and any can clash.
     const harms = defaults.some((one) => othersGiveDefaults || one.startsWith('limits.')) && fitsAsItIs(draft, quota);
-    if (isGeneral(quota) && podLimit([quota]) !== 0 && !harms && !draft.take(fields)) folded.push(quota);
+    if (isUnscoped(quota) && podLimit([quota]) !== 0 && !harms && !draft.take(fields)) folded.push(quota);
     else carryObject(draft, quota, contents.quotas);
   }
   draft.superseded.push(...folded);
@@ -80,7 +78,7 @@ function defaultsOf(spec: TeamSpaceSpec): string[] {
 }
 
 function noteUse(draft: Draft, { quotas, limitRanges, pods }: NamespaceContents): void {
-  const general = quotas.filter(isGeneral);
+  const general = quotas.filter(isUnscoped);
   const hard = lowestLimits(general);
   const counted: [string, KubeObject[], string][] = [
     ['resourcequotas', quotas, QUOTA_NAME],

@@ -5,7 +5,7 @@ import { actionsOf, isOwnedBy } from '../../apply/actions.js';
 import type { View } from '../../apply/view.js';
 import { overQuota } from '../../controllers/teamspace/usage.js';
 import { NAMESPACES } from '../../controllers/teamspace/watches.js';
-import { observeApp } from '../../controllers/webapp/observe.js';
+import { foundChildren, observeApp } from '../../controllers/webapp/observe.js';
 import { planApp, type Synthesize } from '../../controllers/webapp/plan.js';
 import { DEPLOYMENT, type Deployment } from '../../kube/builtin.js';
 import { isDeleting } from '../../kube/objects.js';
@@ -32,7 +32,7 @@ export async function forecastApp(
   const plan = planApp(observation, synthesize, false, Date.now());
   noteObstacle(item, plan.obstacle);
   if (app.metadata.uid === UNASSIGNED) await noteMissingNamespace(item, view);
-  const found = [...observation.children.values()].flatMap((read) => ifPresent(read) ?? []);
+  const found = foundChildren(observation);
   const kinds = plan.compared.map(({ kind }) => kind);
   const { changes } = play(actionsOf(plan), objectMap(found), kinds, (child) => !isOwnedBy(child, app));
   item.changes.push(...changes);

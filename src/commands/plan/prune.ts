@@ -3,6 +3,7 @@ import { FINALIZER } from '../../api/names.js';
 import type { TeamSpace } from '../../api/teamspace.js';
 import { actionsOf } from '../../apply/actions.js';
 import { unreadable } from '../../apply/status.js';
+import { TEAM_BINDING } from '../../controllers/teamspace/children.js';
 import { namespaceOutcome } from '../../controllers/teamspace/deletion.js';
 import { failedRead, observe } from '../../controllers/teamspace/observe.js';
 import { planTeam } from '../../controllers/teamspace/plan.js';
@@ -20,7 +21,6 @@ import { itemOf, noteObstacle, type PlanItem, warn } from './report.js';
 import type { TeamContext } from './team.js';
 
 const VOLUME_CLAIM = defineKind('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims');
-const BINDING = { ...ROLE_BINDING, body: ['roleRef', 'subjects'] };
 
 export async function forecastDeletion(team: Stored<TeamSpace>, { view, setup, now }: TeamContext): Promise<PlanItem> {
   const item = itemOf(team, changeOf(team, undefined, ['spec']));
@@ -48,11 +48,11 @@ export async function forecastDeletion(team: Stored<TeamSpace>, { view, setup, n
     warn(item, `Namespace ${where} is deleted ${when}, with its Secrets and all else: ${contents.join('; ')}.`);
   } else if (name === 'Retained') item.notes.push(`Namespace ${where} is retained, with all that is in it.`);
   if (name === 'Deleted') {
-    item.access = accessChanges(bindings.flatMap((binding) => changeOf(binding, undefined, BINDING.body) ?? []));
+    item.access = accessChanges(bindings.flatMap((binding) => changeOf(binding, undefined, TEAM_BINDING.body) ?? []));
     return item;
   }
   const actions = actionsOf(planTeam(observation, { resync: false, now }));
-  const { changes, after } = play(actions, objectMap(bindings), [BINDING], () => false);
+  const { changes, after } = play(actions, objectMap(bindings), [TEAM_BINDING], () => false);
   item.access = accessChanges(changes, bindings);
   const cause = `Namespace ${where} stays ${deleteAfter ? 'until then' : 'with no TeamSpace'}, and so do RoleBindings`;
   noteKept(item, [...holdersOf(after.values()).values()], cause);

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DNS_LABEL } from '../../api/schema.js';
+import { isDnsLabel } from '../../api/schema.js';
 import {
   type ClusterFlags,
   duration,
@@ -98,7 +98,7 @@ function uid(text: string): string {
 function targetFrom(argument: string, { namespace, expect }: Flags): Target {
   const refuse = (message: string): Failure => new Failure(message, Exit.usage);
   const [, kind, name = ''] = /^(?:(teamspace|webapp)s?(?:\.platform\.labhub\.io)?\/)?(.*)$/is.exec(argument) ?? [];
-  if (!new RegExp(DNS_LABEL).test(name) || name.length > 63)
+  if (!isDnsLabel(name))
     throw refuse(`${JSON.stringify(argument)} names no TeamSpace or WebApp. Write NAME, or webapp/NAME -n NAMESPACE`);
   if (kind?.toLowerCase() === 'webapp') {
     if (namespace === undefined) throw refuse("a WebApp's namespace is needed. Add -n NAMESPACE");

@@ -3,6 +3,7 @@ import { DEFAULT_REPLICAS, type WebApp } from '../../api/webapp.js';
 import { isOwnedBy } from '../../apply/actions.js';
 import { show, writersOf } from '../../apply/drift.js';
 import { stillCounts } from '../../controllers/webapp/rollout.js';
+import { REVISION } from '../../controllers/webapp/strategy.js';
 import { type Deployment, POD, type Pod } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import { ApiError, explain } from '../../kube/errors.js';
@@ -12,7 +13,6 @@ import { attempt, ifPresent, type Read } from '../../kube/read.js';
 import { mapConcurrently } from '../../support/async.js';
 import { type Check, fail, pass, some, unknown } from './check.js';
 
-const REVISION = 'deployment.kubernetes.io/revision';
 const CONCURRENCY = 8;
 const ANSWER_LIMIT_MS = 5000;
 

@@ -19,7 +19,7 @@ import { withServedKinds } from '../../controllers/teamspace/objects/kinds.js';
 import { type Observation, observe, type ObservedNamespace } from '../../controllers/teamspace/observe.js';
 import { targetNamespace } from '../../controllers/teamspace/ownership.js';
 import { planTeam } from '../../controllers/teamspace/plan.js';
-import { laggingKeys, overQuota } from '../../controllers/teamspace/usage.js';
+import { isUnscoped, laggingKeys, overQuota } from '../../controllers/teamspace/usage.js';
 import { CRD, type ResourceQuota, type RoleBinding, SECRET } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import { groupOf } from '../../kube/kinds.js';
@@ -141,7 +141,7 @@ function budgetCheck(observation: Observation): Check[] {
 export function enforcementCheck(quota: ResourceQuota): Check {
   const { spec, status } = quota;
   const name = 'quota-enforced';
-  if (spec?.scopeSelector || spec?.scopes?.length) return fail(name, 'the quota has scopes, which exempt some pods');
+  if (!isUnscoped(quota)) return fail(name, 'the quota has scopes, which exempt some pods');
   const { hard = {} } = spec ?? {};
   const lagging = laggingKeys(quota);
   if (lagging.length > 0) {

@@ -6,7 +6,7 @@ import { DEFAULT_PORT, WEBAPP } from '../../api/webapp.js';
 import { isOwnedBy } from '../../apply/actions.js';
 import { View } from '../../apply/view.js';
 import { webAppObjects } from '../../controllers/webapp/chart.js';
-import { observeApp } from '../../controllers/webapp/observe.js';
+import { foundChildren, observeApp } from '../../controllers/webapp/observe.js';
 import { isChildOf, planApp } from '../../controllers/webapp/plan.js';
 import { judgeRollout } from '../../controllers/webapp/rollout.js';
 import { DEPLOYMENT, type Deployment, type Pod, REPLICA_SET } from '../../kube/builtin.js';
@@ -28,11 +28,7 @@ export async function lookAtApp(client: KubeClient, { target, uid, expect }: Que
   const observation = await observeApp(app, new View(client), validatorFor(WEBAPP, DEFAULT_SCHEMA_OPTIONS, 'stored'));
   const plan = planApp(observation, webAppObjects, false, Date.now());
   checks.push(specCheck(plan.obstacle));
-  objects.push(
-    ...[...observation.children.values()]
-      .flatMap((child) => ifPresent(child) ?? [])
-      .filter((child) => isChildOf(app, child)),
-  );
+  objects.push(...foundChildren(observation).filter((child) => isChildOf(app, child)));
   checks.push(...plan.compared.map((pair) => matchCheck(pair)));
   const deployment: Stored<Deployment> | undefined = objects.find(({ kind }) => kind === DEPLOYMENT.kind);
   if (plan.obstacle || !app.spec || !deployment) return { checks, objects };

@@ -1,5 +1,6 @@
 /** Ties a grant to the UID of its team, reports on it, and deletes it long after its end. */
 import type { SchemaOptions } from '../../api/installation.js';
+import { DNS_LABEL } from '../../api/schema.js';
 import type { TeamSpace } from '../../api/teamspace.js';
 import { TEAMSPACE_GRANT, type TeamSpaceGrant } from '../../api/teamspace-grant.js';
 import { type Reconciler, soonest } from '../../apply/reconcile.js';
@@ -45,7 +46,7 @@ export function grantReconciler(options: SchemaOptions): Reconciler<TeamSpaceGra
 }
 
 async function readTeamOf({ spec, status }: TeamSpaceGrant, view: View): Promise<Read<TeamSpace>> {
-  if (typeof spec?.teamSpace !== 'string' || !/^[-a-z0-9]+$/.test(spec.teamSpace)) return ABSENT;
+  if (typeof spec?.teamSpace !== 'string' || !new RegExp(DNS_LABEL).test(spec.teamSpace)) return ABSENT;
   const read = await view.get(TEAMS, spec.teamSpace);
   // The tie is for good, so it is never made to a team that only a cache still has.
   return ifPresent(read) && !status?.teamSpaceUID ? view.live.get(TEAMS, spec.teamSpace) : read;

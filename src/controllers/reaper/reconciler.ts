@@ -1,5 +1,6 @@
 /** Deletes the namespace of a deleted team once its grace has passed. It is the only code that deletes a namespace. */
 import { Annotation, Label } from '../../api/names.js';
+import { DNS_LABEL } from '../../api/schema.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { type Reconciler, soonest, type StatusObject } from '../../apply/reconcile.js';
 import { failedVerdict, unreadable, type Verdict } from '../../apply/status.js';
@@ -71,6 +72,6 @@ async function readLive(client: KubeClient, name: string): Promise<Omit<ReaperOb
   const { labels, annotations } = namespace.metadata;
   const names = new Set([labels?.[Label.team], annotations?.[Annotation.adopt]]);
   const teams: (Stored<TeamSpace> | undefined)[] = [];
-  for (const team of names) if (team && /^[-a-z0-9]+$/.test(team)) teams.push(await client.get(TEAMSPACE, team));
+  for (const team of names) if (team && new RegExp(DNS_LABEL).test(team)) teams.push(await client.get(TEAMSPACE, team));
   return { namespace, teams: teams.filter((team) => team !== undefined) };
 }

@@ -1,7 +1,7 @@
 import type { Member } from '../../api/settings.js';
 import { ROLE_BINDING, type Subject } from '../../kube/builtin.js';
 import { groupOf } from '../../kube/kinds.js';
-import { uniqueBy } from '../../support/json.js';
+import { nonEmpty, uniqueBy } from '../../support/json.js';
 import type { Settings } from './settings.js';
 
 /** Each includes the ones before it. Other roles have no order that we could know. */
@@ -32,12 +32,10 @@ export function withoutNewAccess(wanted: Members, held: Members): Members {
   const roles = new Map<string, string[]>();
   for (const member of allMembers(held))
     roles.set(subjectId(member), [...(roles.get(subjectId(member)) ?? []), member.role]);
-  const keep = (members: Member[] | undefined): Member[] | undefined => {
-    const kept = members?.filter((member) =>
-      roles.get(subjectId(member))?.some((role) => includesRole(role, member.role)),
+  const keep = (members: Member[] | undefined): Member[] | undefined =>
+    nonEmpty(
+      members?.filter((member) => roles.get(subjectId(member))?.some((role) => includesRole(role, member.role))),
     );
-    return kept?.length ? kept : undefined;
-  };
   return {
     members: keep(wanted.members),
     classMembers: keep(wanted.classMembers),

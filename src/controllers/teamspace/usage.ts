@@ -15,6 +15,11 @@ export function currentUse(quota: ResourceQuota, earlier: Amounts | undefined): 
   return nonEmpty(Object.fromEntries(counted));
 }
 
+/** A quota with scopes counts only some of the pods. */
+export function isUnscoped({ spec }: ResourceQuota): boolean {
+  return !spec?.scopes?.length && !spec?.scopeSelector;
+}
+
 /** `pods 5/3` for each key whose use is above its limit. */
 export function overQuota(hard: Amounts | undefined, used: Amounts | undefined): string[] {
   return Object.entries(hard ?? {}).flatMap(([key, limit]) => {

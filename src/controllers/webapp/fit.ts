@@ -7,13 +7,11 @@ import type { WebAppSpec } from '../../api/webapp.js';
 import type { Deployment } from '../../kube/builtin.js';
 import { filterKeys } from '../../support/json.js';
 import { type ContainerLimits, containerLimits } from '../teamspace/limits.js';
+import { isOnOpenShift } from '../teamspace/network.js';
 import { lastApplied } from '../teamspace/settings.js';
 import type { TeamNamespace } from '../teamspace/team-namespace.js';
 import type { WebAppChartProps } from './chart.js';
 import { refusalOf } from './rollout.js';
-
-/** OpenShift gives each namespace a range of users, and refuses any other. */
-const UID_RANGE = 'openshift.io/sa.scc.uid-range';
 
 type Fit = Pick<WebAppChartProps, 'podSecurity' | 'podQuota' | 'defaultLimits' | 'platformAssignsUser'>;
 
@@ -48,8 +46,8 @@ export function fitTo({ team, namespace }: TeamNamespace, current: Deployment | 
       // Any request is above this.
       ...Object.fromEntries(kept.map((resource) => [resource, '0'])),
     },
-    platformAssignsUser:
-      namespace.metadata.annotations?.[UID_RANGE] !== undefined && running?.securityContext?.runAsUser === undefined,
+    // OpenShift gives each namespace a range of users, and refuses any other.
+    platformAssignsUser: isOnOpenShift(namespace) && running?.securityContext?.runAsUser === undefined,
   };
 }
 

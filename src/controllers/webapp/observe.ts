@@ -34,10 +34,15 @@ export function appProblems(app: WebApp, validate: Validator): Problem[] {
   return problems.length > 0 ? problems : resourceProblems('resources', app.spec?.resources);
 }
 
+export function foundChildren({ children }: AppObservation): Stored[] {
+  return [...children.values()].flatMap((read) => ifPresent(read) ?? []);
+}
+
 /** The Deployment, unless the spec has changed since it was applied. */
-export function currentDeployment({ app, children }: AppObservation): Stored<Deployment> | undefined {
+export function currentDeployment(observation: AppObservation): Stored<Deployment> | undefined {
+  const { app } = observation;
   if (app.status?.observedGeneration !== app.metadata.generation) return undefined;
-  return [...children.values()].flatMap((read) => ifPresent(read) ?? []).find(({ kind }) => kind === DEPLOYMENT.kind);
+  return foundChildren(observation).find(({ kind }) => kind === DEPLOYMENT.kind);
 }
 
 export async function observeApp(app: Stored<WebApp>, cached: View, validate: Validator): Promise<AppObservation> {

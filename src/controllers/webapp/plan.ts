@@ -19,7 +19,7 @@ import { ifPresent } from '../../kube/read.js';
 import { accepting, differsByOurWrites } from './admitted.js';
 import type { WebAppChartProps } from './chart.js';
 import { describeFit, fitTo } from './fit.js';
-import { type AppObservation, currentDeployment } from './observe.js';
+import { type AppObservation, currentDeployment, foundChildren } from './observe.js';
 import { retryRefused, stopsFirst } from './strategy.js';
 
 export interface AppPlan extends Plan {
@@ -59,7 +59,7 @@ export function planApp(observation: AppObservation, synthesize: Synthesize, res
     return blocked(stalled('NamespaceTerminating', `Namespace ${namespace} is being deleted.`));
   if (!app.spec || problems.length > 0) return blocked(invalid(problems));
   if (unknown) return blocked(unknown);
-  const found = [...children.values()].flatMap((read) => ifPresent(read) ?? []);
+  const found = foundChildren(observation);
   const foreign = found.filter((child) => !isChildOf(app, child)).map(describeObject);
   if (foreign.length > 0) {
     const message = `${foreign.join(', ')} already exists and is not this WebApp's, so it is left alone. Remove it, or use another name.`;

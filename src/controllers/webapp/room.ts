@@ -6,6 +6,7 @@ import type { KubeClient } from '../../kube/client.js';
 import { isDeleting } from '../../kube/objects.js';
 import type { ContainerLimits } from '../teamspace/limits.js';
 import { isCountedFromPods, useOf } from '../teamspace/pod-use.js';
+import { isUnscoped } from '../teamspace/usage.js';
 
 /** `free`: one more pod fits. `full`: the new pods fit only in place of the old. `short`: not even then. */
 export type Room = 'free' | 'full' | 'short';
@@ -41,7 +42,7 @@ export function judgeRoom({ quotas, own, others, need, replicas }: Demand): Room
 export async function readRoom(client: KubeClient, deployment: Deployment, defaults?: ContainerLimits): Promise<Room> {
   const { name, namespace } = deployment.metadata;
   const quotas = (await client.list(RESOURCE_QUOTA, { namespace }))
-    .filter(({ spec }) => !spec?.scopes?.length && !spec?.scopeSelector)
+    .filter(isUnscoped)
     .map(({ spec }) => spec?.hard ?? {});
   const keys = [...new Set(quotas.flatMap((hard) => Object.keys(hard)))].filter(
     (key) => key === 'count/pods' || isCountedFromPods(key),

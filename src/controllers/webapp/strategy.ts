@@ -10,7 +10,7 @@ import { isOurValue } from './admitted.js';
 import { refusalOf, stillCounts } from './rollout.js';
 import type { Room } from './room.js';
 
-const REVISION = 'deployment.kubernetes.io/revision';
+export const REVISION = 'deployment.kubernetes.io/revision';
 /** By then the ReplicaSet has tried again, so it is refused for what `Room` misses: a scoped quota, or a sidecar. */
 const PATIENCE_MS = 120_000;
 
