@@ -9,7 +9,6 @@ import { TEAMSPACE_CLASS, type TeamSpaceClassSpec } from '../src/api/teamspace-c
 import { TEAMSPACE_GRANT, type TeamSpaceGrantSpec } from '../src/api/teamspace-grant.js';
 import { formatProblem, validatorFor } from '../src/api/validate.js';
 import { WEBAPP, type WebAppSpec } from '../src/api/webapp.js';
-import type { Kind } from '../src/kube/kinds.js';
 import type { KubeObject } from '../src/kube/objects.js';
 import { MOST_PODS } from './options.js';
 
@@ -19,57 +18,47 @@ export interface ResourceProps<Spec> {
   readonly spec: Spec;
 }
 
-function manifest(
-  { apiVersion, kind }: Kind,
-  id: string,
-  { metadata, spec }: ResourceProps<object>,
-): ConstructorParameters<typeof ApiObject>[2] {
-  return { apiVersion, kind, metadata: { name: id, ...metadata }, spec };
+abstract class Resource extends ApiObject {
+  constructor(scope: Construct, id: string, definition: Definition, { metadata, spec }: ResourceProps<object>) {
+    const { apiVersion, kind } = definition;
+    super(scope, id, { apiVersion, kind, metadata: { name: id, ...metadata }, spec });
+    this.node.addValidation({ validate: () => problemsOf(this.toJson() as KubeObject, definition) });
+  }
 }
 
 /** `--max-pods` and `--roles` are the installation's to judge, so any number of pods and any role passes here. */
-function validateAtSynthesis(construct: ApiObject, definition: Definition): void {
-  construct.node.addValidation({
-    validate() {
-      const object = construct.toJson() as KubeObject;
-      const roles = [...JSON.stringify(object).matchAll(/"role":"([^"]*)"/g)].map(([, role = '']) => role);
-      const validate = validatorFor(definition, { ...DEFAULT_SCHEMA_OPTIONS, maxPods: MOST_PODS, roles });
-      return validate(object).map((problem) => `${definition.kind} ${object.metadata.name}: ${formatProblem(problem)}`);
-    },
-  });
+function problemsOf(object: KubeObject, definition: Definition): string[] {
+  const roles = [...JSON.stringify(object).matchAll(/"role":"([^"]*)"/g)].map(([, role = '']) => role);
+  const validate = validatorFor(definition, { ...DEFAULT_SCHEMA_OPTIONS, maxPods: MOST_PODS, roles });
+  return validate(object).map((problem) => `${definition.kind} ${object.metadata.name}: ${formatProblem(problem)}`);
 }
 
-export class TeamSpace extends ApiObject {
+export class TeamSpace extends Resource {
   constructor(scope: Construct, id: string, props: ResourceProps<TeamSpaceSpec>) {
-    super(scope, id, manifest(TEAMSPACE, id, props));
-    validateAtSynthesis(this, TEAMSPACE);
+    super(scope, id, TEAMSPACE, props);
   }
 }
 
-export class TeamSpaceClass extends ApiObject {
+export class TeamSpaceClass extends Resource {
   constructor(scope: Construct, id: string, props: ResourceProps<TeamSpaceClassSpec>) {
-    super(scope, id, manifest(TEAMSPACE_CLASS, id, props));
-    validateAtSynthesis(this, TEAMSPACE_CLASS);
+    super(scope, id, TEAMSPACE_CLASS, props);
   }
 }
 
-export class TeamSpaceClaim extends ApiObject {
+export class TeamSpaceClaim extends Resource {
   constructor(scope: Construct, id: string, props: ResourceProps<TeamSpaceClaimSpec>) {
-    super(scope, id, manifest(TEAMSPACE_CLAIM, id, props));
-    validateAtSynthesis(this, TEAMSPACE_CLAIM);
+    super(scope, id, TEAMSPACE_CLAIM, props);
   }
 }
 
-export class TeamSpaceGrant extends ApiObject {
+export class TeamSpaceGrant extends Resource {
   constructor(scope: Construct, id: string, props: ResourceProps<TeamSpaceGrantSpec>) {
-    super(scope, id, manifest(TEAMSPACE_GRANT, id, props));
-    validateAtSynthesis(this, TEAMSPACE_GRANT);
+    super(scope, id, TEAMSPACE_GRANT, props);
   }
 }
 
-export class WebApp extends ApiObject {
+export class WebApp extends Resource {
   constructor(scope: Construct, id: string, props: ResourceProps<WebAppSpec>) {
-    super(scope, id, manifest(WEBAPP, id, props));
-    validateAtSynthesis(this, WEBAPP);
+    super(scope, id, WEBAPP, props);
   }
 }
