@@ -7,6 +7,7 @@ import { NAMESPACE, RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.
 import { timestamp } from '../../src/kube/objects.js';
 import { pause } from '../../src/support/async.js';
 import { GUEST, ISOLATIONS, ROLES, SECURITY_LEVELS } from './model.js';
+import type { Random } from './random.js';
 import {
   adopt,
   amounts,
@@ -206,32 +207,35 @@ export function applied({ subject, user }: Step): Promise<boolean> {
   });
 }
 
-export const CLASS_ACTIONS: Action[] = [
-  {
-    name: 'change members',
-    weight: 4,
+type DrawSpec = (random: Random) => object;
+
+export function editClass(name: string, weight: number, draw: DrawSpec): Action {
+  return {
+    name,
+    weight,
     run: ({ user, subject, random }) => {
-      const spec = { defaults: { members: members(random, 'staff') } };
+      const spec = draw(random);
       return user.edit(TEAMSPACE_CLASS, { name: subject }, () => ({ spec }));
     },
-  },
-  {
-    name: 'change everything, which may stall teams',
-    weight: 4,
-    run: ({ user, subject, random }) => {
-      const spec = classSpec(random);
-      return user.edit(TEAMSPACE_CLASS, { name: subject }, () => ({ spec }));
-    },
-  },
-  {
+  };
+}
+
+export function recreateClass(longestGapMs: number, draw: DrawSpec): Action {
+  return {
     name: 'delete, and create again',
     weight: 1,
     run: async ({ user, subject, random }) => {
       await user.delete(TEAMSPACE_CLASS, { name: subject });
-      await pause(random.between(0, 5000));
-      await user.create(TEAMSPACE_CLASS, { name: subject }, classSpec(random));
+      await pause(random.between(0, longestGapMs));
+      await user.create(TEAMSPACE_CLASS, { name: subject }, draw(random));
     },
-  },
+  };
+}
+
+export const CLASS_ACTIONS: Action[] = [
+  editClass('change members', 4, (random) => ({ defaults: { members: members(random, 'staff') } })),
+  editClass('change everything, which may stall teams', 4, classSpec),
+  recreateClass(5000, classSpec),
 ];
 
 export const FAULTS: Action[] = [

@@ -1,9 +1,8 @@
 /** What users do to a team's grace, to the classes that protect it, and to a namespace that waits. */
 import { Annotation, NAMESPACE_PREFIX } from '../../src/api/names.js';
-import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { NAMESPACE } from '../../src/kube/builtin.js';
 import { pause } from '../../src/support/async.js';
-import { type Action, applied, onTeam } from './actions.js';
+import { type Action, applied, editClass, onTeam, recreateClass } from './actions.js';
 import { grant, HOUR_MS } from './grant-actions.js';
 import { deleteAfterOf } from './model.js';
 import type { Random } from './random.js';
@@ -92,21 +91,6 @@ export const UNDO_ACTIONS: Action[] = [
 ];
 
 export const CAREFUL_ACTIONS: Action[] = [
-  {
-    name: 'gain or lose Retain and a grace',
-    weight: 5,
-    run: ({ user, subject, random }) => {
-      const spec = carefulSpec(random);
-      return user.edit(TEAMSPACE_CLASS, { name: subject }, () => ({ spec }));
-    },
-  },
-  {
-    name: 'delete, and create again',
-    weight: 1,
-    run: async ({ user, subject, random }) => {
-      await user.delete(TEAMSPACE_CLASS, { name: subject });
-      await pause(random.between(0, 3000));
-      await user.create(TEAMSPACE_CLASS, { name: subject }, carefulSpec(random));
-    },
-  },
+  editClass('gain or lose Retain and a grace', 5, carefulSpec),
+  recreateClass(3000, carefulSpec),
 ];
