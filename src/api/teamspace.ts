@@ -41,8 +41,10 @@ export const CLASS_POLICIES = ['Retain', 'Forbid'] as const;
 export const DEFAULT_CPU = '1';
 export const UNLIMITED = 'unlimited';
 
-/** The namespaces that no team may have, besides `kube-*`. */
-/** It may name one twice: the Helm chart fills in the worker's, and so needs one form for every value. */
+/**
+ * The namespaces that no team may have, besides `kube-*`. It may name one twice: the Helm chart fills in the worker's,
+ * and so needs one form for every value.
+ */
 export function reservedNamespaces(workerNamespace: string): string[] {
   return ['default', SYSTEM_NAMESPACE, ARCHIVE_NAMESPACE, workerNamespace];
 }

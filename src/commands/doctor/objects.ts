@@ -17,7 +17,7 @@ import { shellWord } from '../../support/shell.js';
 import { keeperOf } from '../import/keepers.js';
 import type { Finding } from './finding.js';
 
-/** A TeamSpace, a claim or a WebApp. */
+/** A TeamSpace, a claim, a grant or a WebApp. */
 export type Owner = KubeObject & { status?: CommonStatus };
 
 /** The garbage collector's own. They go when what they wait for has gone. */

@@ -24,7 +24,7 @@ export interface AccessChange extends Holder {
   change: 'gain' | 'lose';
 }
 
-/** What becomes of one TeamSpace, class or WebApp. */
+/** What becomes of one object of our kinds. */
 export interface PlanItem {
   kind: string;
   name: string;

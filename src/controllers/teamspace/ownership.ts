@@ -31,7 +31,7 @@ export function targetNamespace({ metadata, spec }: TeamSpace): string {
   return typeof spec?.namespace === 'string' ? spec.namespace : NAMESPACE_PREFIX + metadata.name;
 }
 
-/** Rule 1. It needs no knowledge of other TeamSpaces. */
+/** It needs no knowledge of other TeamSpaces. */
 export function holdsByUid(team: TeamSpace, namespace: Namespace): boolean {
   if (isOwnedBy(namespace, team)) return true;
   if (team.status?.namespaceUID !== namespace.metadata.uid) return false;
