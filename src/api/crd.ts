@@ -24,7 +24,9 @@ export function recordedOptions(crd: CustomResourceDefinition | undefined): Part
       string,
       unknown
     >;
-    return filterKeys(recorded, (key) => typeof recorded[key] === typeof entry<unknown>({ ...DEFAULT_OPTIONS }, key));
+    const typeOf = (value: unknown): string =>
+      Array.isArray(value) && value.every((item) => typeof item === 'string') ? 'list' : typeof value;
+    return filterKeys(recorded, (key) => typeOf(recorded[key]) === typeOf(entry<unknown>({ ...DEFAULT_OPTIONS }, key)));
   } catch {
     return {};
   }

@@ -28,9 +28,7 @@ export async function checkPolicies(
   const desired = synthesize((app) => new PoliciesChart(app, 'policies', options));
 
   if ((crdsOnly || !options.policies) && !desired.some((object) => installed.has(describeObject(object)))) {
-    const relying = (await teams())
-      .filter(({ spec, status }) => spec?.deletionPolicy === 'Forbid' || (status?.applied ?? spec)?.network?.locked)
-      .map(({ metadata }) => metadata.name);
+    const relying = (await teams()).filter(countsOnPolicies).map(({ metadata }) => metadata.name);
     const message = `The admission policies are missing, as with ${crdsOnly ? 'the CRDs alone' : '--no-policies'}. ${loss}`;
     return relying.length > 0
       ? [{ check, verdict: 'fail', message: `${message} These teams count on that: ${some(relying)}.`, fix }]
@@ -47,4 +45,10 @@ export async function checkPolicies(
     return [{ check, verdict: 'fail', message: `${subject} differs from this release's.`, fix: replace }];
   });
   return orPass(check, findings, `All ${desired.length / 2} admission policies are installed and bound.`);
+}
+
+/** The status has what a class gives. */
+export function countsOnPolicies({ spec, status }: TeamSpace): boolean {
+  const isLocked = (status?.applied ?? spec)?.network?.locked === true;
+  return isLocked || [spec?.deletionPolicy, status?.deletionPolicy].includes('Forbid');
 }

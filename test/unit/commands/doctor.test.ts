@@ -5,6 +5,7 @@ import { DEFAULT_OPTIONS } from '../../../src/api/installation.js';
 import { Label } from '../../../src/api/names.js';
 import { startWorker } from '../../../src/commands/doctor/leader.js';
 import { beyondReach, stuckNamespace, withoutTeam } from '../../../src/commands/doctor/objects.js';
+import { countsOnPolicies } from '../../../src/commands/doctor/policies.js';
 import { ObjectKinds } from '../../../src/controllers/teamspace/objects/kinds.js';
 import { reapply } from '../../../src/installation/advice.js';
 import { shellWord } from '../../../src/support/shell.js';
@@ -61,3 +62,12 @@ test.each([
   const findings = beyondReach({ ...team('a'), status: { namespace: 'team-a', inventory } }, kinds);
   expect(findings.map(({ fix }) => fix)).toEqual(fixes);
 });
+
+test.each([
+  [{ deletionPolicy: 'Retain' }, { deletionPolicy: 'Retain' }, false],
+  [{ deletionPolicy: 'Forbid' }, undefined, true],
+  [{ className: 'production' }, { deletionPolicy: 'Forbid' }, true],
+  [{ className: 'production' }, { applied: { network: { locked: true } } }, true],
+])('whether a team with the spec %j and the status %j counts on the policies', (spec, status, expected) =>
+  expect(countsOnPolicies({ ...team('a', spec), status })).toBe(expected),
+);
