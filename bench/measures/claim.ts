@@ -21,7 +21,11 @@ export function claim(rounds = ROUNDS): Promise<Figure[]> {
     const spec = { members: MEMBERS, claims: { max: 2 * SAMPLES } };
     const parents = [
       ...(await rig.createTeams(rounds, spec)),
-      ...(await rig.createTeams(rounds, { ...spec, budget: { pods: 100 } }, (index) => `budget-${index}`)),
+      ...(await rig.createTeams(
+        rounds,
+        { ...spec, claims: { ...spec.claims, maxTTL: '1d' }, budget: { pods: 100 } },
+        (index) => `budget-${index}`,
+      )),
     ];
     await rig.createTeams(TEAMS - parents.length, {}, (index) => `other-${index}`);
     const worker = rig.startWorker();
@@ -65,12 +69,14 @@ export function claim(rounds = ROUNDS): Promise<Figure[]> {
       const key = keyOf({ name: QUOTA_NAME, namespace: NAMESPACE_PREFIX + metadata.name });
       await rig.until(() => quotas.get(key)?.status?.used !== undefined);
     }, 'floor');
-    return ['From a claim to Ready, among 1,000 teams, p50', 'The same, under a budget'].map((measure) => ({
-      measure,
-      unit: 'ms',
-      values: values.splice(0, rounds),
-      references: references.splice(0, rounds),
-      aim: 2,
-    }));
+    return ['From a claim to Ready, among 1,000 teams, p50', 'The same, with an expiry and a budget'].map(
+      (measure) => ({
+        measure,
+        unit: 'ms',
+        values: values.splice(0, rounds),
+        references: references.splice(0, rounds),
+        aim: 2,
+      }),
+    );
   });
 }

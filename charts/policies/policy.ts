@@ -6,7 +6,7 @@ import { SECRET } from '../../src/kube/builtin.js';
 import { defineKind, groupOf, type Kind } from '../../src/kube/kinds.js';
 import { uniqueBy } from '../../src/support/json.js';
 
-export type Operation = 'CREATE' | 'UPDATE' | 'DELETE';
+type Operation = 'CREATE' | 'UPDATE' | 'DELETE';
 
 export interface Policy {
   name: string;

@@ -44,7 +44,7 @@ export function soonest(...waits: (number | false | undefined)[]): number | unde
 }
 
 /** What was decided for one object, and how to judge the result. */
-export interface Decision<R = never> {
+interface Decision<R = never> {
   plan: Plan<R>;
   conclude(execution: Execution<R>): Conclusion;
 }
@@ -64,7 +64,7 @@ export interface Reconciler<T extends StatusObject = StatusObject, R = unknown> 
   onStatusWritten?(before: Stored<T>, after: Stored<T>): void;
 }
 
-export interface ReconcileOptions extends Pick<Writer, 'client' | 'onWritten'> {
+interface ReconcileOptions extends Pick<Writer, 'client' | 'onWritten'> {
   trusted?: TrustedStores;
   /** Only the urgent actions, and no status. A whole reconcile has to follow. */
   urgentOnly?: boolean;

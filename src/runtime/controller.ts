@@ -32,7 +32,7 @@ export interface Request {
 }
 
 /** Must not reject. */
-export type Reconcile = (task: Task, signal: AbortSignal) => Promise<Result>;
+type Reconcile = (task: Task, signal: AbortSignal) => Promise<Result>;
 
 /** The reason of a reconcile's abort when a request interrupts it. */
 export class Interrupted extends Error {}

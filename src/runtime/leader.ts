@@ -17,11 +17,11 @@ const REQUEST_TIMEOUT_MS = 4000;
 /** A stretch of leadership. */
 export interface Term {
   lost: AbortSignal;
-  /** Throws unless the Lease is certainly still ours. A paused process concerns up here before its timers run. */
+  /** Throws unless the Lease is certainly still ours. A paused process wakes up here before its timers run. */
   assertHeld: () => void;
 }
 
-export interface ElectionOptions {
+interface ElectionOptions {
   namespace: string;
   name: string;
   identity: string;

@@ -9,7 +9,7 @@ export interface ListenAddress {
   port: number;
 }
 
-export interface Probes {
+interface Probes {
   /** Each gives what is wrong, so none means healthy. */
   healthz(): string[];
   readyz(): string[];

@@ -25,9 +25,9 @@ const LONGEST_RETRY_MS = 5000;
 const FAILURES_UNTIL_STALE = 6;
 
 /** `polling`: the store is as of the last list, and `refresh` lists again. `refused`: the same, but not by choice. */
-export type ReflectorState = 'starting' | 'watching' | 'polling' | 'refused' | 'failing';
+type ReflectorState = 'starting' | 'watching' | 'polling' | 'refused' | 'failing';
 
-export interface ReflectorOptions {
+interface ReflectorOptions {
   watch: boolean;
   log: Logger;
   onStateChange: (before: ReflectorState) => void;

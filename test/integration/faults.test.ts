@@ -99,7 +99,7 @@ test('a cache whose watch keeps failing is no longer believed, until the watch w
 
 test('a list whose page token expires is read again whole', async () => {
   await cluster.provision(team('unlabelled'), team('intact'));
-  await mapConcurrently(Array.from({ length: 260 }), 8, (_, index) =>
+  await mapConcurrently(Array.from({ length: 510 }), 8, (_, index) =>
     cluster.admin.create(NAMESPACE, core('Namespace', `filler-${index}`)),
   );
   await cluster.edit(NAMESPACE, 'team-unlabelled', { metadata: { labels: { 'platform.labhub.io/teamspace': null } } });
