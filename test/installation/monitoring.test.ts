@@ -61,23 +61,27 @@ async function populate() {
   await cluster.readyTeam('shop-dev', { parent: 'shop' });
   await cluster.admin.create(TEAMSPACE_CLAIM, claim('pr-1', 'team-shop', { pods: 2 }));
   await cluster.reaches('pr-1', 'Applied', TEAMSPACE_CLAIM, 'team-shop');
-  await cluster.admin.create(TEAMSPACE_GRANT, grant('night', 'shop', { quota: { pods: 8 } }));
-  await cluster.reaches('night', 'Applied', TEAMSPACE_GRANT);
   await cluster.editTeam('paused', { suspend: true });
   await cluster.reaches('paused', 'Suspended');
   await cluster.remove(TEAMSPACE, 'leaving');
   await cluster.gone(TEAMSPACE, 'leaving');
-  await cluster.edit(
-    RESOURCE_QUOTA,
-    { name: 'team-quota', namespace: 'team-search' },
-    { spec: { hard: { pods: 99 } } },
-  );
   await Promise.all([
     request('team-shop', '1', '2Gi'),
     request('team-shop-dev', '500m', '1Gi'),
     request('team-shop--pr-1', '250m', '512Mi'),
     request('team-search', '500m', '1Gi'),
   ]);
+}
+
+/** After the pods are counted: Kubernetes recounts a changed quota from a cache, which may lack a pod that is new. */
+async function changeQuotas() {
+  await cluster.admin.create(TEAMSPACE_GRANT, grant('night', 'shop', { quota: { pods: 8 } }));
+  await cluster.reaches('night', 'Applied', TEAMSPACE_GRANT);
+  await cluster.edit(
+    RESOURCE_QUOTA,
+    { name: 'team-quota', namespace: 'team-search' },
+    { spec: { hard: { pods: 99 } } },
+  );
 }
 
 /** What is recorded for each cost centre at present. */
@@ -129,6 +133,7 @@ beforeAll(async () => {
   await populate();
   await charges('requests.cpu', { 4711: 1.75, '0815': 0.5, none: 0 });
   await charges('requests.memory', { 4711: 3.5, '0815': 1 });
+  await changeQuotas();
 });
 
 afterAll(() => Promise.all([prometheus?.stop(), ...workers.map((worker) => worker.stop('SIGKILL'))]));
