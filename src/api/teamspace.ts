@@ -252,7 +252,7 @@ export const TEAMSPACE: Definition<TeamSpace> = {
           hint: 'starting and ending with a letter or a digit',
         },
         spec: spec(options),
-        // Only the worker writes it, and a record of each field's manager would make every object a fifth larger.
+        // Only the worker writes it, and a record of each field's manager would be in every event and list.
         status: atomic(status),
         smallestSpec: '{pods: 10}',
         rules: [

@@ -7,9 +7,9 @@ import { setFlagsFromString } from 'node:v8';
  */
 export function keepHeapSmall(): void {
   setFlagsFromString('--heap-growing-percent=30');
-  // So small a young generation is collected sooner than other threads wake up.
+  // So small a young generation leaves other threads little to do.
   setFlagsFromString('--no-parallel-scavenge');
-  // Optimizing code that is only warm costs more time and memory than it saves.
+  // The optimizing compiler takes memory, so it is kept for the hottest code.
   if (parseInt(process.versions.node) <= 20) setFlagsFromString('--interrupt-budget=700000');
   // V8 prints a complaint about a flag that it does not know, and this one is known up to Node 24 at least.
   if (parseInt(process.versions.node) <= 24) setFlagsFromString('--semi-space-growth-factor=1');
