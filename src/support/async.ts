@@ -49,8 +49,12 @@ export function childAbort(...parents: AbortSignal[]): AbortController {
   const child = new AbortController();
   setMaxListeners(0, child.signal);
   for (const parent of parents) {
-    if (parent.aborted) child.abort(parent.reason);
-    else parent.addEventListener('abort', () => child.abort(parent.reason), { signal: child.signal });
+    const abort = (): void => child.abort(parent.reason);
+    if (parent.aborted) abort();
+    if (child.signal.aborted) break;
+    parent.addEventListener('abort', abort);
+    // Not the listener's `signal` option: after a garbage collection, Node 20 honours it only for a target's last listener.
+    child.signal.addEventListener('abort', () => parent.removeEventListener('abort', abort));
   }
   return child;
 }
