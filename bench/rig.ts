@@ -3,9 +3,9 @@ import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import type { InstallProps } from '../charts/options.js';
+import { type InstallProps, workerUser } from '../charts/options.js';
 import { isReady } from '../src/api/conditions.js';
-import { SYSTEM_NAMESPACE, WORKER_NAME } from '../src/api/names.js';
+import { SYSTEM_NAMESPACE } from '../src/api/names.js';
 import { TEAMSPACE, type TeamSpace } from '../src/api/teamspace.js';
 import { LocalCluster } from '../src/devcluster/local-cluster.js';
 import { CONFIG_MAP, RESOURCE_QUOTA, type ResourceQuota } from '../src/kube/builtin.js';
@@ -15,13 +15,15 @@ import { keyOf, type KubeObject, type Metadata, type Stored } from '../src/kube/
 import { Reflector } from '../src/runtime/reflector.js';
 import { type Change, Store } from '../src/runtime/store.js';
 import { childAbort, mapConcurrently, Notifier, pause } from '../src/support/async.js';
-import { SILENT } from '../src/support/log.js';
+import type { Logger } from '../src/support/log.js';
 
 const PATIENCE_MS = 1_800_000;
 /** The controller manager's own defaults, which the local control plane raises in order to start sooner. */
 const USUAL_RATE = ['--kube-api-qps=20', '--kube-api-burst=30'];
+const ignore = (): void => undefined;
+const SILENT: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
-export const WORKER_USER = `system:serviceaccount:${SYSTEM_NAMESPACE}:${WORKER_NAME}`;
+export const WORKER_USER = workerUser({ namespace: SYSTEM_NAMESPACE });
 
 export const ROOT_CA = 'kube-root-ca.crt';
 

@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { workerUser } from '../../charts/options.js';
-import { FINALIZER, QUOTA_NAME, SYSTEM_NAMESPACE } from '../../src/api/names.js';
+import { FINALIZER, QUOTA_NAME } from '../../src/api/names.js';
 import { teamObjects } from '../../src/controllers/teamspace/chart.js';
 import { RESOURCE_QUOTA } from '../../src/kube/builtin.js';
 import { pause } from '../../src/support/async.js';
-import { Rig, teamName } from '../rig.js';
+import { Rig, teamName, WORKER_USER } from '../rig.js';
 import { type Figure, timed } from '../stats.js';
 
 const TEAMS = 100;
@@ -25,7 +24,7 @@ export function writes(): Promise<Figure[]> {
         .split('\n')
         .slice(0, -1)
         .map((line) => JSON.parse(line) as AuditLine)
-        .filter(({ user }) => user.username === workerUser({ namespace: SYSTEM_NAMESPACE }))
+        .filter(({ user }) => user.username === WORKER_USER)
         .filter(
           ({ verb, objectRef }) =>
             !['get', 'list', 'watch'].includes(verb) && !['events', 'leases'].includes(objectRef?.resource ?? ''),

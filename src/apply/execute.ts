@@ -103,13 +103,9 @@ export class Execution<R = never> {
           onlyIf === 'absent'
             ? { uid: undefined, resourceVersion: NEVER_A_VERSION }
             : (onlyIf && current(onlyIf)) || {};
-        const apply = (): Promise<Stored> =>
-          client.apply(kind, { ...object, metadata: { ...object.metadata, uid, resourceVersion } });
-        // Admission comes before the check for existence, so a full quota refuses the create of what is there.
-        const mayExist = (error: unknown): boolean => error instanceof ApiError && error.status !== 429;
-        const answer = await (action.likelyAbsent
-          ? client.create(kind, object).catch((error: Error) => (mayExist(error) ? apply() : Promise.reject(error)))
-          : apply());
+        const created = action.likelyAbsent ? await createIfAbsent(client, kind, object) : undefined;
+        const answer =
+          created ?? (await client.apply(kind, { ...object, metadata: { ...object.metadata, uid, resourceVersion } }));
         note(answer);
         // The object may have held additions that the cache had not seen.
         const additions = findDrift(action.kind, object, answer).filter(({ added }) => added);
@@ -133,6 +129,16 @@ export class Execution<R = never> {
         if (live?.metadata.resourceVersion !== resourceVersion) throw new Outdated('it changed in the meantime');
       }
     }
+  }
+}
+
+/** Gives `undefined` if the object may exist. Admission is asked first, so a full quota refuses what is there too. */
+async function createIfAbsent(client: KubeClient, kind: Kind, object: KubeObject): Promise<Stored | undefined> {
+  try {
+    return await client.create(kind, object);
+  } catch (error) {
+    if (error instanceof ApiError && error.status !== 429) return undefined;
+    throw error;
   }
 }
 

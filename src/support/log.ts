@@ -7,6 +7,3 @@ export interface Logger {
   warn: Write;
   error: Write;
 }
-
-const ignore: Write = () => undefined;
-export const SILENT: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };

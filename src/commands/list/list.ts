@@ -3,7 +3,7 @@ import { sumOf } from '../../api/amounts.js';
 import { currentReason, isReady } from '../../api/conditions.js';
 import { Label, QUOTA_NAME } from '../../api/names.js';
 import { parseQuantity } from '../../api/quantity.js';
-import { type BudgetStatus, type GrantEntry, TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
+import type { BudgetStatus, GrantEntry, TeamSpace } from '../../api/teamspace.js';
 import { claimOf } from '../../controllers/teamspace/claimed.js';
 import { openGrants } from '../../controllers/teamspace/grants.js';
 import { currentUse, overQuota } from '../../controllers/teamspace/usage.js';
@@ -74,14 +74,14 @@ export interface ListOptions {
 }
 
 export async function listTeams(client: KubeClient, options: ListOptions): Promise<Listing> {
-  const [teams, quotas, bindings] = await Promise.all([
+  const [{ selected, all }, quotas, bindings] = await Promise.all([
     selectTeams(client, options.selector),
     // A status is only as fresh as the worker, so it stands in only for a reader who may not list quotas.
     attempt(client.list(RESOURCE_QUOTA, { labelSelector: Label.team, fieldSelector: `metadata.name=${QUOTA_NAME}` })),
     options.member && bindingsOf(client, options.member),
   ]);
   const byNamespace = new Map(ifPresent(quotas)?.map((quota) => [quota.metadata.namespace, quota]));
-  const rows = teams.map(({ team, namespaceLabels }) => ({
+  const rows = selected.map(({ team, namespaceLabels }) => ({
     ...rowOf(team, byNamespace.get(team.status?.namespace)),
     namespaceLabels,
   }));
@@ -90,8 +90,7 @@ export async function listTeams(client: KubeClient, options: ListOptions): Promi
   const held = new Map<string | undefined, TeamRow['access']>();
   for (const { namespace, ...access } of bindings.namespaced)
     if (!held.get(namespace)?.push(access)) held.set(namespace, [access]);
-  const everyTeam = options.selector ? await client.list(TEAMSPACE) : teams.map(({ team }) => team);
-  const ofTeams = new Set(everyTeam.map(({ status }) => status?.namespace));
+  const ofTeams = new Set(all.map(({ team }) => team.status?.namespace));
   return {
     ...arrange(
       rows.map((row) => ({ ...row, access: held.get(row.namespace) })).filter(({ access }) => access),

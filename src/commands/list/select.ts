@@ -16,7 +16,9 @@ export function refuseBadSelector(error: unknown): never {
   throw new Failure(`the selector is not valid (${error.message}). Write it as tier=gold,env!=test`, Exit.usage);
 }
 
-export async function selectTeams(client: KubeClient, selector = ''): Promise<LabelledTeam<Stored<TeamSpace>>[]> {
+type Teams = LabelledTeam<Stored<TeamSpace>>[];
+
+export async function selectTeams(client: KubeClient, selector = ''): Promise<{ selected: Teams; all: Teams }> {
   const path = `${pathOf(TEAMSPACE, {})}?${String(new URLSearchParams({ labelSelector: selector, limit: '1' }))}`;
   const [teams, namespaces] = await Promise.all([
     client.list(TEAMSPACE),
@@ -27,7 +29,8 @@ export async function selectTeams(client: KubeClient, selector = ''): Promise<La
       .catch((error: Error) => (hasStatus(error, 403) ? undefined : Promise.reject(error))),
     selector && client.text({ method: 'GET', path }).catch(refuseBadSelector),
   ]);
-  return teams.map((team) => withNamespaceLabels(team, namespaces)).filter((each) => matches(selector, labelsOf(each)));
+  const all = teams.map((team) => withNamespaceLabels(team, namespaces));
+  return { selected: all.filter((each) => matches(selector, labelsOf(each))), all };
 }
 
 /** The selector has to be well-formed. */

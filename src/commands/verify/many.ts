@@ -15,7 +15,8 @@ interface Results {
 
 export async function verifyTeams(client: KubeClient, selector: string | undefined, timeoutMs = 0): Promise<Results> {
   const deadline = performance.now() + timeoutMs;
-  const results = await mapConcurrently(await selectTeams(client, selector), CONCURRENCY, ({ team }) =>
+  const { selected } = await selectTeams(client, selector);
+  const results = await mapConcurrently(selected, CONCURRENCY, ({ team }) =>
     verify(
       client,
       { target: { kind: 'TeamSpace', name: team.metadata.name } },
