@@ -1,4 +1,5 @@
 /** Whether the heap grows while objects of every kind come and go. */
+import { currentReason } from '../../src/api/conditions.js';
 import { NAMESPACE_PREFIX, QUOTA_NAME, SHARED_NAMESPACE } from '../../src/api/names.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
@@ -6,6 +7,7 @@ import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
 import { WEBAPP } from '../../src/api/webapp.js';
 import { CONFIG_MAP, NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
+import type { KubeClient } from '../../src/kube/client.js';
 import type { Kind } from '../../src/kube/kinds.js';
 import type { Metadata } from '../../src/kube/objects.js';
 import { pause } from '../../src/support/async.js';
@@ -18,7 +20,8 @@ const LIFETIME_S = 10;
 const PARENT = 'parent';
 const REPORT_HEAP = `process.on('SIGUSR2', () => (gc(), gc(), console.error('heap', process.memoryUsage().heapUsed)))`;
 
-type Brief = [Kind, Metadata, spec: object];
+/** `reason` is what its Ready has to say before it is deleted, so that no kind is churned in name only. */
+type Brief = [Kind, Metadata, spec: object, reason?: string];
 
 /** One is made each second, in turn, and deleted ten seconds later. Every name is new. */
 function brief(second: number): Brief {
@@ -28,14 +31,26 @@ function brief(second: number): Brief {
   const objects = [{ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name } }];
   const expiresAt = new Date(Date.now() + 5000).toISOString();
   const choices: Brief[] = [
-    [TEAMSPACE, { name }, { pods: 1, members, objects, copies: [{ kind: 'ConfigMap', name: 'source' }] }],
-    [TEAMSPACE_GRANT, { name }, { teamSpace: team, reason: name, expiresAt, members, quota: { pods: 99 } }],
-    [TEAMSPACE, { name }, { pods: 1, parent: PARENT, deletionGrace: '5s' }],
-    [WEBAPP, { name, namespace: NAMESPACE_PREFIX + team }, { image: 'localhost/app:1', config: { NAME: name } }],
-    [TEAMSPACE_CLAIM, { name, namespace: NAMESPACE_PREFIX + PARENT }, {}],
+    [TEAMSPACE, { name }, { pods: 1, members, objects, copies: [{ kind: 'ConfigMap', name: 'source' }] }, 'Applied'],
+    [TEAMSPACE_GRANT, { name }, { teamSpace: team, reason: name, expiresAt, members, quota: { pods: 99 } }, 'Expired'],
+    [TEAMSPACE, { name }, { pods: 1, parent: PARENT, deletionGrace: '5s' }, 'Applied'],
+    [
+      WEBAPP,
+      { name, namespace: NAMESPACE_PREFIX + team },
+      { image: 'localhost/app:1', config: { NAME: name } },
+      'RollingOut',
+    ],
+    [TEAMSPACE_CLAIM, { name, namespace: NAMESPACE_PREFIX + PARENT }, {}, 'Applied'],
     [TEAMSPACE_CLASS, { name }, { defaults: { members } }],
   ];
   return choices[second % choices.length] as Brief;
+}
+
+async function retire(admin: KubeClient, [kind, metadata, , reason]: Brief): Promise<void> {
+  const object = await admin.get(kind, metadata.name, metadata.namespace);
+  const found = object && currentReason(object);
+  if (reason && found !== reason) throw new Error(`${kind.kind} ${metadata.name} is ${found}, not ${reason}`);
+  await admin.delete(kind, metadata);
 }
 
 /** In MiB, after a full collection. */
@@ -61,8 +76,7 @@ export function churn(): Promise<Figure[]> {
       const tick = pause(1000);
       const [kind, metadata, spec] = brief(second);
       await rig.create(kind, metadata, { spec });
-      const [oldKind, old] = brief(Math.max(0, second - LIFETIME_S));
-      if (second >= LIFETIME_S) await admin.delete(oldKind, old);
+      if (second >= LIFETIME_S) await retire(admin, brief(second - LIFETIME_S));
       await admin.replace(CONFIG_MAP, {
         ...CONFIG_MAP,
         plural: undefined,
