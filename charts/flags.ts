@@ -20,20 +20,21 @@ export function withInstallFlags(command: Command): Command {
       .default(objectKinds, objectKinds?.join(','))
       .argParser((list) => split(list).filter(Boolean))
       .env('TEAMSPACE_OBJECT_KINDS'),
-    new Option('--copy-secrets', "let copies name Secrets, and the worker write those in teams' namespaces").env(
-      'TEAMSPACE_COPY_SECRETS',
-    ),
+    toggle('--copy-secrets', "let copies name Secrets, and the worker write those in teams' namespaces"),
     new Option('--max-grant <duration>', 'the longest that a grant may last')
       .default(maxGrant)
       .env('TEAMSPACE_MAX_GRANT'),
-    new Option('--no-policies', 'leave out the admission policies, for Kubernetes before 1.30').env(
-      'TEAMSPACE_NO_POLICIES',
-    ),
-    new Option('--no-webapps', "leave out WebApp, and the worker's rights over workloads").env('TEAMSPACE_NO_WEBAPPS'),
-    new Option('--no-claims', "leave out TeamSpaceClaim, and the worker's right to create TeamSpaces").env(
-      'TEAMSPACE_NO_CLAIMS',
-    ),
+    toggle('--no-policies', 'leave out the admission policies, for Kubernetes before 1.30'),
+    toggle('--no-webapps', "leave out WebApp, and the worker's rights over workloads"),
+    toggle('--no-claims', "leave out TeamSpaceClaim, and the worker's right to create TeamSpaces"),
   ];
   for (const flag of flags) command.addOption(flag);
   return command;
+}
+
+/** To commander, a variable that exists is on. `TEAMSPACE_NO_POLICIES=0` must not drop the policies. */
+function toggle(flag: string, description: string): Option {
+  const variable = `TEAMSPACE_${flag.slice(2).replaceAll('-', '_').toUpperCase()}`;
+  const option = new Option(flag, description);
+  return /^(0|false|no|off|)$/i.test(process.env[variable] ?? '1') ? option : option.env(variable);
 }

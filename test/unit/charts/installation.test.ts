@@ -3,6 +3,7 @@ import { expect, test } from '@jest/globals';
 import { parseAllDocuments } from 'yaml';
 import { installationObjects } from '../../../charts/installation.js';
 import { apiReference } from '../../../scripts/api-reference.js';
+import { recordedOptions } from '../../../src/api/crd.js';
 import { teamspace } from '../../support/command.js';
 
 const documents = (text) => parseAllDocuments(text).map((document) => document.toJS());
@@ -110,3 +111,14 @@ test("the worker's pods name no user, which OpenShift would refuse, and the imag
 
 test('the unit has no specifier but %S, since systemd before 251 lacks %d', () =>
   expect(readFileSync('dist/teamspace.service', 'utf8').match(/%./g)).toEqual(['%S']));
+
+test.each([
+  [['1', 'true', 'yes', 'on'], { policies: false, webapps: false, claims: false, copySecrets: true }],
+  [['0', 'False', 'no', 'off'], { policies: true, webapps: true, claims: true, copySecrets: false }],
+  [['', '1', '', ''], { policies: true, webapps: false, claims: true, copySecrets: false }],
+])('the variables of the switches, set to %j, give %j', async (values, options) => {
+  const names = ['NO_POLICIES', 'NO_WEBAPPS', 'NO_CLAIMS', 'COPY_SECRETS'];
+  const env = Object.fromEntries(names.map((name, index) => [`TEAMSPACE_${name}`, values[index]]));
+  const objects = documents((await teamspace(['manifests'], { env })).stdout);
+  expect(recordedOptions(objects.find(({ kind }) => kind === 'CustomResourceDefinition'))).toMatchObject(options);
+});
