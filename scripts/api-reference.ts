@@ -11,7 +11,7 @@ All kinds are in \`platform.labhub.io/v1alpha1\`. \`npm run synth\` writes this 
 [Teams and classes](teams.md) and the [other reference pages](../README.md#reference) say how the fields work together.
 `;
 
-/** They repeat a shape that is listed elsewhere on the page. */
+/** They repeat a shape that is listed elsewhere on the page, or are the worker's own records. */
 const NOT_EXPANDED = [
   'status.applied',
   'status.share',
@@ -32,7 +32,7 @@ function limitsOf(schema: Schema, required: boolean): string {
   const longest = schema.maxLength ?? schema.items?.maxLength ?? schema.additionalProperties?.maxLength;
   const limits = [
     required && 'required',
-    maximum !== undefined && `${minimum} to ${maximum}`,
+    maximum !== undefined && maximum !== minimum && `${minimum} to ${maximum}`,
     maxItems && `${maxItems} items`,
     maxProperties && `${maxProperties} keys`,
     longest && `${longest} characters`,
@@ -58,7 +58,7 @@ export function apiReference(): Promise<string> {
     const scope = definition.scope === 'Cluster' ? 'Cluster-scoped' : 'Namespaced';
     return [
       `## ${definition.kind}\n`,
-      `${description} ${scope}. The name is a DNS label of at most ${metadata?.properties?.name?.maxLength} characters.\n`,
+      `${description} ${scope}. The name has at most ${metadata?.properties?.name?.maxLength} lower-case letters, digits and hyphens.\n`,
       '| Field | Type | Limits | Meaning |\n|---|---|---|---|',
       ...rowsOf(spec, 'spec'),
       ...rowsOf(status, 'status'),

@@ -183,7 +183,7 @@ export const sharedSettings = (roles: readonly string[]) => ({
     object('Which traffic is allowed. It takes a network plugin that enforces NetworkPolicies.', {
       isolation: optional(
         oneOf(
-          "Ingress refuses incoming traffic, and Full also outgoing traffic but DNS. Unset: the class's, or None.",
+          'Ingress refuses incoming traffic, and Full also outgoing traffic but DNS. Unset: what the parent or the class gives, or None.',
           ISOLATION_LEVELS,
         ),
       ),

@@ -174,7 +174,7 @@ const grant = object('One of them.', {
   startedAt: optional(text('When it was applied.')),
   endedAt: optional(text('When it was taken back.')),
   stillHeldBy: optional(
-    list('RoleBindings that are not ours, and still hold one of its members.', text('The name.'), {}),
+    list('RoleBindings that the worker did not make, and that still hold one of its members.', text('The name.'), {}),
   ),
 });
 

@@ -15,7 +15,9 @@ interface Flags extends InputFlags, InstallProps {
 
 export function addRender(program: Command): void {
   const command = withInputFlags(program.command('render'))
-    .description('Check TeamSpaces, classes, claims and WebApps with no cluster, and print the objects that they get')
+    .description(
+      'Check TeamSpaces, classes, claims, grants and WebApps with no cluster, and print the objects that they get',
+    )
     .addOption(new Option('-o, --output <format>', 'the format').choices(['yaml', 'json']).default('yaml'))
     .addHelpText('after', '\nExit codes: 0 good, 1 a team, a claim or an app would stall, 2 bad usage or input.')
     .addHelpText(

@@ -814,7 +814,7 @@ spec:
                           rule: "(oldSelf.hasValue() && oldSelf.value() == self) || (self.all(item0, !has(item0.except) || (item0.except.all(item1, item1.matches('^(0|[1-9][0-9]{0,2})([.](0|[1-9][0-9]{0,2})){3}/([12]?[0-9]|3[0-2])$') ? (((int(item1.findAll('[0-9]+')[0]) * 256 + int(item1.findAll('[0-9]+')[1])) * 256 + int(item1.findAll('[0-9]+')[2])) * 256 + int(item1.findAll('[0-9]+')[3])) % [4294967296,2147483648,1073741824,536870912,268435456,134217728,67108864,33554432,16777216,8388608,4194304,2097152,1048576,524288,262144,131072,65536,32768,16384,8192,4096,2048,1024,512,256,128,64,32,16,8,4,2,1][int(item1.findAll('[0-9]+')[4])] == 0 : item1.matches('^[0-9a-fA-F]*:[0-9a-fA-F:]*/(0|[1-9][0-9]{0,2})$') && !item1.matches('^(0*:)+[fF]{4}:[^:]+:[^:]+/') && (item1.matches('^::/|(^|:)0+(::)?/') || (item1.contains('::/') ? 16 * size(item1.findAll('[0-9a-fA-F]+:')) + 12 : 132) - 4 * size(item1.findAll('0*(::)?/')[0]) - (item1.matches('[2468aceACE]0*(::)?/') ? 1 : 0) - (item1.matches('[48cC]0*(::)?/') ? 1 : 0) - (item1.matches('80*(::)?/') ? 1 : 0) <= int(item1.findAll('[0-9]+$')[0]))))))"
 {{- end }}
                     isolation:
-                      description: "Ingress refuses incoming traffic, and Full also outgoing traffic but DNS. Unset: the class's, or None."
+                      description: "Ingress refuses incoming traffic, and Full also outgoing traffic but DNS. Unset: what the parent or the class gives, or None."
                       enum:
                         - None
                         - Ingress
@@ -1272,7 +1272,7 @@ spec:
                             type: object
                           type: array
                         isolation:
-                          description: "Ingress refuses incoming traffic, and Full also outgoing traffic but DNS. Unset: the class's, or None."
+                          description: "Ingress refuses incoming traffic, and Full also outgoing traffic but DNS. Unset: what the parent or the class gives, or None."
                           type: string
                         locked:
                           description: Stops the team from writing NetworkPolicies, which could open the namespace up again.
@@ -1561,7 +1561,7 @@ spec:
                         description: When it was applied.
                         type: string
                       stillHeldBy:
-                        description: RoleBindings that are not ours, and still hold one of its members.
+                        description: RoleBindings that the worker did not make, and that still hold one of its members.
                         items:
                           description: The name.
                           type: string
@@ -2493,7 +2493,7 @@ spec:
                               rule: "(oldSelf.hasValue() && oldSelf.value() == self) || (self.all(item0, !has(item0.except) || (item0.except.all(item1, item1.matches('^(0|[1-9][0-9]{0,2})([.](0|[1-9][0-9]{0,2})){3}/([12]?[0-9]|3[0-2])$') ? (((int(item1.findAll('[0-9]+')[0]) * 256 + int(item1.findAll('[0-9]+')[1])) * 256 + int(item1.findAll('[0-9]+')[2])) * 256 + int(item1.findAll('[0-9]+')[3])) % [4294967296,2147483648,1073741824,536870912,268435456,134217728,67108864,33554432,16777216,8388608,4194304,2097152,1048576,524288,262144,131072,65536,32768,16384,8192,4096,2048,1024,512,256,128,64,32,16,8,4,2,1][int(item1.findAll('[0-9]+')[4])] == 0 : item1.matches('^[0-9a-fA-F]*:[0-9a-fA-F:]*/(0|[1-9][0-9]{0,2})$') && !item1.matches('^(0*:)+[fF]{4}:[^:]+:[^:]+/') && (item1.matches('^::/|(^|:)0+(::)?/') || (item1.contains('::/') ? 16 * size(item1.findAll('[0-9a-fA-F]+:')) + 12 : 132) - 4 * size(item1.findAll('0*(::)?/')[0]) - (item1.matches('[2468aceACE]0*(::)?/') ? 1 : 0) - (item1.matches('[48cC]0*(::)?/') ? 1 : 0) - (item1.matches('80*(::)?/') ? 1 : 0) <= int(item1.findAll('[0-9]+$')[0]))))))"
 {{- end }}
                         isolation:
-                          description: "Ingress refuses incoming traffic, and Full also outgoing traffic but DNS. Unset: the class's, or None."
+                          description: "Ingress refuses incoming traffic, and Full also outgoing traffic but DNS. Unset: what the parent or the class gives, or None."
                           enum:
                             - None
                             - Ingress
