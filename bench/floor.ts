@@ -17,7 +17,7 @@ import type { Rig } from './rig.js';
 interface Answer {
   metadata: { uid?: string; continue?: string };
 }
-export type Send = (path: string, type?: string, body?: unknown) => Promise<Answer>;
+type Send = (path: string, type?: string, body?: unknown) => Promise<Answer>;
 
 export async function bareClient({ cluster }: Rig): Promise<Send> {
   const agent = new https.Agent({ keepAlive: true, ca: Buffer.from(cluster.plane.caData, 'base64') });

@@ -150,7 +150,7 @@ export function fittingOutcomes(world: World, team: Life<TeamSpace>): string[] {
   const namespace = namespacesOf(world, team).at(-1);
   const began = revisionOf(team.deletion ?? team.last);
   if (!namespace) {
-    // An earlier team's namespace, deleted by hand, keeps its label while it terminates: rule 2.
+    // An earlier team's namespace, deleted by hand, keeps its label while it terminates, and so looks restored.
     const left = world.journal.get(NAMESPACE, namespaceOf(team.last), undefined, began);
     if (!left || !isLabelledFor(left, team.name)) return ['None'];
     // So does one whose deletion was cancelled.

@@ -21,7 +21,7 @@ import { Running, teamspace } from '../support/command.js';
 import { claim, grant, HOLD, team, user, webApp } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 
-const cluster = useCluster();
+const cluster = useCluster({ auditLog: true });
 const CRDS = ['webapps.platform.labhub.io', 'teamspaces.platform.labhub.io'];
 const KEPT = [
   [NAMESPACE, 'team-kept'],

@@ -1,5 +1,5 @@
 /** A crash is a reconcile that may make only so many writes, and whose memory is then thrown away. */
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { DEFAULT_SCHEMA_OPTIONS } from '../../src/api/installation.js';
 import { Label } from '../../src/api/names.js';
@@ -15,7 +15,7 @@ import { reaperReconciler } from '../../src/controllers/reaper/reconciler.js';
 import { summaryReconciler } from '../../src/controllers/summary/reconciler.js';
 import { TEAM_CHILDREN } from '../../src/controllers/teamspace/children.js';
 import { teamReconciler } from '../../src/controllers/teamspace/reconciler.js';
-import { CONFIG_MAP, LIMIT_RANGE, NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
+import { CONFIG_MAP, LIMIT_RANGE, NAMESPACE, NETWORK_POLICY, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
 import { KubeClient } from '../../src/kube/client.js';
 import { watchSum } from '../support/budget.js';
 import { useCluster } from '../support/cluster.js';
@@ -101,6 +101,12 @@ beforeAll(async () => {
   await work('neighbour', stores.folder);
   await cluster.sees(RESOURCE_QUOTA, 'team-quota', 'team-neighbour', { status: { used: { pods: '0' } } });
   neighbour = await neighbourVersions();
+});
+// With no cache, each reconcile lists every team and grant.
+afterEach(async () => {
+  for (const { metadata } of await cluster.admin.list(TEAMSPACE_GRANT))
+    await cluster.remove(TEAMSPACE_GRANT, metadata.name);
+  await cluster.dropTeams('neighbour');
 });
 afterAll(() => worker?.close());
 
@@ -324,8 +330,11 @@ test('a crash after each write of objects strands none, though the spec has chan
     objects: [configMap(name), networkPolicy(name)],
     copies: name === 'first' ? [{ kind: 'ConfigMap', name: 'copied' }] : null,
   });
-  const ours = (name) =>
-    cluster.must(['get', 'configmaps,networkpolicies', '-n', `team-${name}`, '-l', Label.team, '-o', 'name']);
+  const ours = async (name) => {
+    const selector = { namespace: `team-${name}`, labelSelector: Label.team };
+    const found = await Promise.all([CONFIG_MAP, NETWORK_POLICY].map((kind) => cluster.admin.list(kind, selector)));
+    return found.flat().map(({ kind, metadata }) => `${kind}/${metadata.name}`);
+  };
   let writes = 0;
   for (let crashed = true; crashed; writes++) {
     const name = `objects-${writes}`;
@@ -336,7 +345,7 @@ test('a crash after each write of objects strands none, though the spec has chan
     await cluster.editTeam(name, { objects: [configMap('last')] });
     await eventually(async () => {
       await work(name, stores.folder);
-      expect(await ours(name)).toBe('configmap/last\n');
+      expect(await ours(name)).toEqual(['ConfigMap/last']);
     });
     expect((await cluster.reaches(name)).status.inventory).toMatchObject([{ name: 'last' }]);
   }

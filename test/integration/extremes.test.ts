@@ -1,23 +1,70 @@
-/** The largest and oddest input that the CRDs accept is applied, reported, recorded and deleted, with its text unchanged. */
+/**
+ * The largest and oddest input. We read and refuse it as kubectl and the API server do, and what they accept is applied,
+ * reported, recorded and deleted, with its text unchanged.
+ */
 import { spawnSync } from 'node:child_process';
-import { openSync } from 'node:fs';
+import { openSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { WEBAPP } from '../../src/api/webapp.js';
+import { yaml } from '../../src/cli/output.js';
 import { CONFIG_MAP, CRD, DEPLOYMENT, NAMESPACE, ROLE_BINDING, SERVICE } from '../../src/kube/builtin.js';
 import { roleOf } from '../support/access.js';
 import { useCluster } from '../support/cluster.js';
 import { BUNDLE, teamspace } from '../support/command.js';
-import { AWKWARD_TEXT } from '../support/corpus.js';
+import { CORPUS } from '../support/corpus.js';
 import { condition, core, HOLD, team, teamClass, user, webApp } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
+import { AWKWARD_TEXT, SCALARS } from '../support/yaml-text.js';
+import { parsed } from '../unit/input/support.js';
 
 const cluster = useCluster({ worker: [], controllerManager: false });
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const keyed = (texts, prefix = 'k') => Object.fromEntries(texts.map((text, index) => [prefix + index, text]));
 const ODD = AWKWARD_TEXT.join('|') + times(0x100, (code) => String.fromCharCode(code)).join('') + '\ufffe';
 const longMembers = (letter) => times(256, (index) => user(String(index).padEnd(253, letter), 'view'));
+
+test('render and the API server accept and refuse the same objects', async () => {
+  const folder = cluster.directory();
+  const file = (index: number) => join(folder, `${index}.yaml`);
+  // Both programs name the file in a refusal, so one run of each judges them all.
+  CORPUS.forEach(({ text }, i) => writeFileSync(file(i), text));
+  const [server, ours] = await Promise.all([
+    cluster.kubectl(['create', '--dry-run=server', '--validate=strict', '-f', folder]),
+    teamspace(['render', '-f', folder]),
+  ]);
+  const complaints = ours.stderr.split('\n').filter((line) => !line.includes('is also at'));
+  const verdicts = (refuses: (path: string, refusedAt?: string) => boolean) =>
+    CORPUS.map(({ title, refusedAt }, i) => `${title}: ${refuses(file(i), refusedAt) ? 'refused' : 'accepted'}`);
+  const expected = verdicts((_, refusedAt) => refusedAt !== undefined);
+  // Without policies, the CRDs lack the rules that only refuse new input.
+  const refuses = (path, refusedAt) => server.stderr.includes(path) || (!cluster.local.hasPolicies && refusedAt);
+  expect(verdicts(refuses)).toEqual(expected);
+  expect(verdicts((path) => complaints.some((line) => line.startsWith(`${path}:`)))).toEqual(expected);
+});
+
+test('kubectl reads YAML as we do, and reads what we print with the same types', async () => {
+  const head = yaml(team('a', {}));
+  const throughKubectl = async (text: string) =>
+    JSON.parse(await cluster.must(['create', '--dry-run=client', '--validate=false', '-o', 'json', '-f', '-'], text));
+  const merges =
+    'x: &x {p: 1, q: 1}\nmerges: [{<<: *x, q: 2}, {q: 2, <<: *x}, {<<: [{p: 3}, *x]}, {"<<": 1, on: 2, 010: 3}]';
+  const text = `${head}scalars:\n${SCALARS.map(([scalar]) => `- ${scalar}\n`).join('')}${merges}`;
+  expect(await throughKubectl(text)).toEqual(parsed(text).documents[0].value);
+
+  const awkward = { ...team('a'), map: Object.fromEntries(AWKWARD_TEXT.map((value) => [value, [value, { value }]])) };
+  expect(await throughKubectl(yaml(awkward))).toEqual(awkward);
+  const data = Object.fromEntries(
+    AWKWARD_TEXT.map((value, i) => [/^[-\w]{1,9}$/.test(value) ? value : `k${i}`, value]),
+  );
+  const stored = await cluster.must(
+    ['create', '-o', 'json', '-f', '-'],
+    yaml(core('ConfigMap', 'awkward', {}, { data })),
+  );
+  expect(JSON.parse(stored).data).toEqual(data);
+});
 
 test.each([
   [

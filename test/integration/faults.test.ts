@@ -220,7 +220,7 @@ test('metrics report each team, and drop it when it goes', async () => {
   await eventually(async () => expect((await worker.probe('/metrics')).text).not.toContain('measured'));
 });
 
-// Here, because a kind that comes and goes holds up a controller manager for up to 30 s.
+// It needs a cluster with no controller manager, which a kind that comes and goes would hold up for 30 s.
 test('verify is unknown about a WebApp while its kind is not served', async () => {
   const serve = (value) =>
     cluster.edit(CRD, 'webapps.platform.labhub.io', [{ op: 'add', path: '/spec/versions/0/served', value }]);

@@ -5,7 +5,7 @@ import { useCluster } from '../support/cluster.js';
 import { grant, inSeconds } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 
-const cluster = useCluster({ controllerManager: false });
+const cluster = useCluster({ auditLog: true, controllerManager: false });
 const lease = async () => (await cluster.admin.get(LEASE, 'teamspace', 'teamspace-system')).spec;
 const leading = async (worker) => (await worker.logged(/became the leader/, 60_000)).identity;
 

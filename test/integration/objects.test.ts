@@ -28,7 +28,7 @@ import { deny, rule, startWebhook } from '../support/webhook.js';
 const SHARED = 'teamspace-shared';
 const PVC = defineKind('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims');
 const objectKinds = [...DEFAULT_OBJECT_KINDS, 'Role', 'RoleBinding', 'PersistentVolumeClaim', 'widgets.example.com'];
-const cluster = useCluster({ install: { objectKinds, copySecrets: true } });
+const cluster = useCluster({ auditLog: true, install: { objectKinds, copySecrets: true } });
 
 const encoded = (text) => Buffer.from(text).toString('base64');
 const secret = (name, namespace, value) => core('Secret', name, { namespace }, { data: { token: encoded(value) } });

@@ -8,7 +8,7 @@ import { useCluster } from '../support/cluster.js';
 import { TcpProxy } from '../support/proxies.js';
 import { eventually } from '../support/wait.js';
 
-const cluster = useCluster({ controllerManager: false });
+const cluster = useCluster({ auditLog: true, controllerManager: false });
 const ready = (worker) =>
   eventually(async () => expect(await worker.probe('/readyz')).toMatchObject({ status: 200 }), 60_000);
 
@@ -53,8 +53,9 @@ test('frozen connections are noticed and replaced, and a reconcile that hangs fa
       cluster
         .requests()
         .filter(({ verb, objectRef }) => verb === 'get' && objectRef.resource === 'customresourcedefinitions');
+    const readsBefore = crdReads().length;
     await cluster.remove(TEAMSPACE, 'hangs');
-    await eventually(() => expect(crdReads()).not.toEqual([]));
+    await eventually(() => expect(crdReads().length).toBeGreaterThan(readsBefore));
     const listsBefore = lookups();
 
     proxy.freeze();

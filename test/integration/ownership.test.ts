@@ -5,7 +5,7 @@ import { useCluster } from '../support/cluster.js';
 import { condition, core, HOLD, plainPod, team, user } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 
-const cluster = useCluster({ worker: [] });
+const cluster = useCluster({ auditLog: true, worker: [] });
 const LABEL = 'platform.labhub.io/teamspace';
 const ADOPT = 'platform.labhub.io/adopt';
 const namespace = (name) => cluster.admin.get(NAMESPACE, name);

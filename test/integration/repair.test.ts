@@ -6,7 +6,7 @@ import { useCluster } from '../support/cluster.js';
 import { condition, core, grant, HOLD, plainPod, team, user } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 
-const cluster = useCluster();
+const cluster = useCluster({ auditLog: true });
 beforeEach(() => cluster.dropTeams());
 
 const LABEL = 'platform.labhub.io/teamspace';

@@ -18,7 +18,7 @@ import { condition, HOLD, plainPod, team, teamClass, user, webApp } from '../sup
 import { eventually } from '../support/wait.js';
 import { allow, deny, rule, startWebhook } from '../support/webhook.js';
 
-const cluster = useCluster({ worker: [] });
+const cluster = useCluster({ auditLog: true, worker: [] });
 const holds = (who, name, role) =>
   eventually(async () => expect(await roleOf(cluster, who, `team-${name}`)).toBe(role));
 const hardOf = async (name) => (await cluster.admin.get(RESOURCE_QUOTA, 'team-quota', `team-${name}`))?.spec.hard;

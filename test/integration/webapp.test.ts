@@ -8,7 +8,7 @@ import { condition, core, HOLD, user, webApp } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 import { allow, rule, startWebhook } from '../support/webhook.js';
 
-const cluster = useCluster({ worker: [] });
+const cluster = useCluster({ auditLog: true, worker: [] });
 const namespace = 'team-apps';
 const at = (name, subresource?) => ({ name, namespace, subresource });
 const get = (kind, name) => cluster.admin.get(kind, name, namespace);

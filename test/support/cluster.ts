@@ -26,6 +26,8 @@ interface Setup {
   /** Flags for one worker that runs through all the tests of the file. */
   worker?: string[];
   controllerManager?: boolean;
+  /** For `requests` and `writes`. */
+  auditLog?: boolean;
   apiServerFlags?: string[];
 }
 
@@ -153,14 +155,15 @@ class TestCluster {
    * Removes every TeamSpace while no worker runs, for tests that count teams or judge a whole pass. The namespaces
    * stay, as deleting one is slow, so a name cannot be used again. It needs the controller manager.
    */
-  async dropTeams() {
+  async dropTeams(except?: string) {
     const drop = async ({ metadata: { name, deletionTimestamp } }) => {
       await this.edit(TEAMSPACE, name, { metadata: { finalizers: null }, spec: { deletionPolicy: 'Retain' } });
       if (!deletionTimestamp) await this.remove(TEAMSPACE, name, undefined, 'Orphan');
     };
     const goneMeanwhile = (error) => error.isObjectMissing || Promise.reject(error);
-    await Promise.all((await this.admin.list(TEAMSPACE)).map((object) => drop(object).catch(goneMeanwhile)));
-    await eventually(async () => expect(await this.admin.list(TEAMSPACE)).toEqual([]), 60_000);
+    const left = async () => (await this.admin.list(TEAMSPACE)).filter(({ metadata }) => metadata.name !== except);
+    await Promise.all((await left()).map((object) => drop(object).catch(goneMeanwhile)));
+    await eventually(async () => expect(await left()).toEqual([]), 60_000);
   }
 
   /** Waits for an Event about the object. */
@@ -175,7 +178,10 @@ class TestCluster {
   /** What the worker's account has asked for so far, from the audit log. */
   requests() {
     const lines = readFileSync(this.local.plane.auditLog, 'utf8').split('\n').slice(0, -1);
-    return lines.map((line) => JSON.parse(line)).filter(({ user }) => user.username === WORKER_USER);
+    return lines
+      .filter((line) => line.includes(WORKER_USER))
+      .map((line) => JSON.parse(line))
+      .filter(({ user }) => user.username === WORKER_USER);
   }
 
   /** Its writes, leaving aside Events and the Lease. */
@@ -191,12 +197,13 @@ export function useCluster({
   install = {},
   worker,
   controllerManager = install !== false,
+  auditLog,
   apiServerFlags,
 }: Setup = {}) {
   const cluster = new TestCluster();
   const stopAll = () => Promise.all(cluster.started.splice(0).map((running) => running.stop('SIGKILL')));
   beforeAll(async () => {
-    cluster.local = await LocalCluster.start({ auditLog: true, apiServerFlags, env: LESS_COLLECTION });
+    cluster.local = await LocalCluster.start({ auditLog, apiServerFlags, env: LESS_COLLECTION });
     if (install) await cluster.install(install);
     if (controllerManager) await cluster.local.plane.startControllerManager();
     if (worker) {

@@ -39,7 +39,7 @@ interface Rule {
   apiGroups: string[];
   apiVersions: string[];
   resources: string[];
-  operations: (Operation | '*')[];
+  operations: Operation[];
 }
 
 /** A patch or an apply counts as the create or update that it comes to. */
@@ -61,10 +61,6 @@ interface WebhookOptions {
   objectSelector?: LabelSelector;
   /** Only this user's requests are sent. */
   user?: string;
-  /** @default 30, the most that Kubernetes allows */
-  timeoutSeconds?: number;
-  /** @default 'Fail' */
-  failurePolicy?: 'Fail' | 'Ignore';
 }
 
 export interface Webhook {

@@ -9,7 +9,7 @@ import { condition, core, HOLD, team, teamClass, user } from '../../support/obje
 import { eventually } from '../../support/wait.js';
 import { allow, deny, rule, startWebhook } from '../../support/webhook.js';
 
-const cluster = useCluster();
+const cluster = useCluster({ auditLog: true });
 const members = [user('stays', 'admin'), user('leaves', 'admin')];
 const withoutLeaver = { members: members.slice(0, 1) };
 const holds = (who, namespace, role) =>

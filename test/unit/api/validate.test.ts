@@ -7,7 +7,7 @@ import { CORPUS, MISREAD } from '../../support/corpus.js';
 import { team, user } from '../../support/objects.js';
 import { refusal } from '../input/support.js';
 
-// test/integration/preview.test.ts puts the same corpus to a real API server.
+// test/integration/extremes.test.ts puts the same corpus to a real API server.
 test.each(CORPUS)('the corpus: $title', ({ text, refusedAt }) => {
   if (refusedAt === undefined) expect(refusal(text)).toBeUndefined();
   else expect(refusal(text)).toContain(refusedAt);

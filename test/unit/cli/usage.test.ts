@@ -1,5 +1,4 @@
 import { expect, test } from '@jest/globals';
-import { parseDuration } from '../../../src/support/duration.js';
 import { teamspace } from '../../support/command.js';
 
 test.each([
@@ -27,13 +26,3 @@ test.each([
   expect({ code, stdout, stderr }).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
   expect(stderr).not.toMatch(/^\s+at /m);
 });
-
-test.each([
-  ['500ms', 500],
-  ['1.5s', 1500],
-  ['1h30m', 5_400_000],
-  ['0', 0],
-  ['', undefined],
-  ['-3s', undefined],
-  ['3 s', undefined],
-])('the duration %p is %p ms', (text, expected) => expect(parseDuration(text)).toBe(expected));

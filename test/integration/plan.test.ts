@@ -1,5 +1,3 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { Annotation } from '../../src/api/names.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
@@ -15,11 +13,9 @@ import {
 } from '../../src/kube/builtin.js';
 import { useCluster } from '../support/cluster.js';
 import { teamspace } from '../support/command.js';
-import { AWKWARD_TEXT, CORPUS, SCALARS } from '../support/corpus.js';
 import { binding, role } from '../support/manifests.js';
 import { claim, core, plainPod, team, teamClass, user, webApp } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
-import { parsed } from '../unit/input/support.js';
 
 // With no controller manager, nothing changes between a plan and its check.
 const cluster = useCluster({ controllerManager: false });
@@ -74,46 +70,6 @@ async function addPods(namespace: string, count: number) {
   await cluster.admin.create(SERVICE_ACCOUNT, core('ServiceAccount', 'default', { namespace }));
   for (let i = 0; i < count; i++) await cluster.admin.create(POD, plainPod(`p${i}`, namespace));
 }
-
-test('render and the API server accept and refuse the same objects', async () => {
-  const folder = cluster.directory();
-  const file = (index: number) => join(folder, `${index}.yaml`);
-  // Both programs name the file in a refusal, so one run of each judges them all.
-  CORPUS.forEach(({ text }, i) => writeFileSync(file(i), text));
-  const [server, ours] = await Promise.all([
-    cluster.kubectl(['create', '--dry-run=server', '--validate=strict', '-f', folder]),
-    teamspace(['render', '-f', folder]),
-  ]);
-  const complaints = ours.stderr.split('\n').filter((line) => !line.includes('is also at'));
-  const verdicts = (refuses: (path: string, refusedAt?: string) => boolean) =>
-    CORPUS.map(({ title, refusedAt }, i) => `${title}: ${refuses(file(i), refusedAt) ? 'refused' : 'accepted'}`);
-  const expected = verdicts((_, refusedAt) => refusedAt !== undefined);
-  // Without policies, the CRDs lack the rules that only refuse new input.
-  const refuses = (path, refusedAt) => server.stderr.includes(path) || (!cluster.local.hasPolicies && refusedAt);
-  expect(verdicts(refuses)).toEqual(expected);
-  expect(verdicts((path) => complaints.some((line) => line.startsWith(`${path}:`)))).toEqual(expected);
-});
-
-test('kubectl reads YAML as we do, and reads what we print with the same types', async () => {
-  const head = yaml(team('a', {}));
-  const throughKubectl = async (text: string) =>
-    JSON.parse(await cluster.must(['create', '--dry-run=client', '--validate=false', '-o', 'json', '-f', '-'], text));
-  const merges =
-    'x: &x {p: 1, q: 1}\nmerges: [{<<: *x, q: 2}, {q: 2, <<: *x}, {<<: [{p: 3}, *x]}, {"<<": 1, on: 2, 010: 3}]';
-  const text = `${head}scalars:\n${SCALARS.map(([scalar]) => `- ${scalar}\n`).join('')}${merges}`;
-  expect(await throughKubectl(text)).toEqual(parsed(text).documents[0].value);
-
-  const awkward = { ...team('a'), map: Object.fromEntries(AWKWARD_TEXT.map((value) => [value, [value, { value }]])) };
-  expect(await throughKubectl(yaml(awkward))).toEqual(awkward);
-  const data = Object.fromEntries(
-    AWKWARD_TEXT.map((value, i) => [/^[-\w]{1,9}$/.test(value) ? value : `k${i}`, value]),
-  );
-  const stored = await cluster.must(
-    ['create', '-o', 'json', '-f', '-'],
-    yaml(core('ConfigMap', 'awkward', {}, { data })),
-  );
-  expect(JSON.parse(stored).data).toEqual(data);
-});
 
 // Each test has a team of its own, in a class that is named after it.
 const classOf = (name: string, spec?: object) =>
