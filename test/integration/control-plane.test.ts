@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { type Binaries, findBinaries } from '../../src/devcluster/binaries.js';
 import { ControlPlane } from '../../src/devcluster/control-plane.js';
-import { writeScript } from '../unit/devcluster/fixtures.js';
+import { writeScript } from '../support/programs.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'local-test-'));
 const progress: string[] = [];

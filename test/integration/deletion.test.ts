@@ -4,14 +4,13 @@ import { beforeEach, describe, expect, test } from '@jest/globals';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { CONFIG_MAP, NAMESPACE, RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
 import { useCluster } from '../support/cluster.js';
-import { condition, core, HOLD, team, user } from '../support/objects.js';
+import { condition, core, HOLD, inSeconds, team, user } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 
 const cluster = useCluster();
 beforeEach(() => cluster.dropTeams());
 
 const record = async (name, ...flags) => JSON.parse((await cluster.cli(['archive', 'show', name, ...flags])).stdout);
-const inSeconds = (seconds) => new Date(Date.now() + seconds * 1000).toISOString();
 
 async function expectRetained(name) {
   await cluster.gone(TEAMSPACE, name);

@@ -18,7 +18,7 @@ import { CORPUS } from '../support/corpus.js';
 import { condition, core, HOLD, team, teamClass, user, webApp } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 import { AWKWARD_TEXT, SCALARS } from '../support/yaml-text.js';
-import { parsed } from '../unit/input/support.js';
+import { parsed } from '../support/input.js';
 
 const cluster = useCluster({ worker: [], controllerManager: false });
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));

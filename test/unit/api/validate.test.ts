@@ -5,7 +5,7 @@ import { TEAMSPACE } from '../../../src/api/teamspace.js';
 import { changeValidatorFor, formatPath, formatProblem, validatorFor } from '../../../src/api/validate.js';
 import { CORPUS, MISREAD } from '../../support/corpus.js';
 import { team, user } from '../../support/objects.js';
-import { refusal } from '../input/support.js';
+import { refusal } from '../../support/input.js';
 
 // test/integration/extremes.test.ts puts the same corpus to a real API server.
 test.each(CORPUS)('the corpus: $title', ({ text, refusedAt }) => {

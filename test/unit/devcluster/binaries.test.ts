@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { findBinaries } from '../../../src/devcluster/binaries.js';
 import { binariesIn } from '../../../src/devcluster/program-set.js';
-import { useFolders, writePrograms, writeScript } from './fixtures.js';
+import { useFolders, writePrograms, writeScript } from '../../support/programs.js';
 
 const newFolder = useFolders();
 // No search in this file may fall through to a download.

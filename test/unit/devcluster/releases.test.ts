@@ -8,7 +8,8 @@ import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { findBinaries } from '../../../src/devcluster/binaries.js';
 import { ETCD_RELEASE } from '../../../src/devcluster/releases.js';
-import { until, useFolders, writeScript } from './fixtures.js';
+import { useFolders, writeScript } from '../../support/programs.js';
+import { eventually } from '../../support/wait.js';
 
 const KUBERNETES = '/kubernetes/v1.34.3/bin/linux/amd64';
 const ETCD_FOLDER = `etcd-${ETCD_RELEASE}-linux-amd64`;
@@ -112,7 +113,7 @@ test('concurrent installs show no entry until one is whole, and then share it', 
   const waiting: ServerResponse[] = [];
   site[ETCD_ARCHIVE] = (response) => waiting.push(response);
   const installs = Promise.all([install(), install()]);
-  await until(() => waiting.length === 2);
+  await eventually(() => expect(waiting).toHaveLength(2));
   expect(cacheEntries()).not.toContain('kubernetes-1.34.3');
   waiting.forEach((response) => response.end(archive));
   const [first, second] = await installs;

@@ -4,7 +4,8 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterEach, expect, test } from '@jest/globals';
 import { Workspace } from '../../../src/devcluster/workspace.js';
-import { until, useFolders } from './fixtures.js';
+import { useFolders } from '../../support/programs.js';
+import { eventually } from '../../support/wait.js';
 
 const newFolder = useFolders();
 const IDLE = { name: 'idle', path: process.execPath, args: ['-e', 'setInterval(() => {}, 1000)'], env: {} };
@@ -47,7 +48,7 @@ test('programs outlast a Ctrl-C, but neither they nor the folder outlast a kille
   expect(pids.map(isRunning)).toEqual([true, true]);
 
   process.kill(-owner.pid!, 'SIGKILL');
-  await until(() => !pids.some(isRunning) && !existsSync(directory));
+  await eventually(() => expect([pids.filter(isRunning), existsSync(directory)]).toEqual([[], false]));
 });
 
 test('a disposal ends the programs, removes the folder and refuses new programs', async () => {

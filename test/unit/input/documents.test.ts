@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { json, yaml } from '../../../src/cli/output.js';
 import { AWKWARD_TEXT, SCALARS } from '../../support/yaml-text.js';
-import { parsed, refusal, teamText } from './support.js';
+import { parsed, refusal, teamText } from '../../support/input.js';
 
 const values = (text: string) => {
   const { documents, errors } = parsed(text);

@@ -4,7 +4,7 @@ import { afterAll, expect, test } from '@jest/globals';
 import { readFiles } from '../../../src/input/files.js';
 import { scratchDirectory } from '../../support/command.js';
 import { core, team } from '../../support/objects.js';
-import { HEAD, objects, refusal, teamText } from './support.js';
+import { HEAD, objects, refusal, teamText } from '../../support/input.js';
 
 const CLEAN = teamText('a', '  pods: 4\n  namespaceMetadata:\n    annotations:\n      note: |\n        é\n        b\n');
 const utf16 = (text: string) => Buffer.from(text, 'utf16le');

@@ -1,6 +1,6 @@
-import { DEFAULT_SCHEMA_OPTIONS } from '../../../src/api/installation.js';
-import { parseSources } from '../../../src/input/documents.js';
-import { accept, load } from '../../../src/input/input.js';
+import { DEFAULT_SCHEMA_OPTIONS } from '../../src/api/installation.js';
+import { parseSources } from '../../src/input/documents.js';
+import { accept, load } from '../../src/input/input.js';
 
 export const HEAD = 'apiVersion: platform.labhub.io/v1alpha1\nkind: TeamSpace\n';
 export const teamText = (name: string, spec = '  pods: 4\n') => `${HEAD}metadata:\n  name: ${name}\nspec:\n${spec}`;
@@ -8,7 +8,7 @@ export const teamText = (name: string, spec = '  pods: 4\n') => `${HEAD}metadata
 const sources = (text: string | Buffer) => [{ file: 'in.yaml', bytes: Buffer.from(text) }];
 
 export const parsed = (text: string) => parseSources(sources(text));
-export const manifests = (text: string | Buffer) =>
+const manifests = (text: string | Buffer) =>
   accept(load({ sources: sources(text), errors: [], skippedFolders: [] }), DEFAULT_SCHEMA_OPTIONS);
 export const objects = (text: string | Buffer) => manifests(text).map(({ object }) => object);
 

@@ -2,7 +2,6 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach } from '@jest/globals';
-import { pause } from '../../../src/support/async.js';
 
 /** Returns a maker of folders that are removed after each test. */
 export function useFolders(): () => string {
@@ -28,12 +27,4 @@ export function writePrograms(folder: string, version: string, others: Record<st
     if (reported) writeScript(folder, name, `echo "Version: v${reported}"`);
   }
   return folder;
-}
-
-export async function until(condition: () => boolean): Promise<void> {
-  const deadline = Date.now() + 20_000;
-  while (!condition()) {
-    if (Date.now() > deadline) throw new Error(`Never became true: ${condition}`);
-    await pause(20);
-  }
 }
