@@ -36,5 +36,5 @@ export function withInstallFlags(command: Command): Command {
 function toggle(flag: string, description: string): Option {
   const variable = `TEAMSPACE_${flag.slice(2).replaceAll('-', '_').toUpperCase()}`;
   const option = new Option(flag, description);
-  return /^(0|false|no|off|)$/i.test(process.env[variable] ?? '1') ? option : option.env(variable);
+  return /^\s*(0|false|no|off|)\s*$/i.test(process.env[variable] ?? '1') ? option : option.env(variable);
 }

@@ -21,16 +21,10 @@ export interface ManagedKind {
   definition: Definition;
   /** An optional kind whose CRD is not installed is simply left out. */
   required: boolean;
-  /** The option that leaves it out. Its CRD may be left from before, but the worker's rights to it are gone. */
-  option?: 'webapps' | 'claims';
   /** The first reconciles the kind itself. */
   reconcilers: (options: InstallOptions & KindOptions) => [Reconciler, ...Reconciler[]];
   /** The objects that may have an ownerReference to one of this kind. */
   owned: readonly WatchSpec[];
-}
-
-export function isSwitchedOff({ option }: ManagedKind, options: InstallOptions): boolean {
-  return option !== undefined && options[option] === false;
 }
 
 /** Teams come first, since the others need a team's namespace. */
@@ -47,17 +41,10 @@ export function managedKinds(archive: Archive, singlePass = false): ManagedKind[
       owned: [NAMESPACES],
     },
     { definition: TEAMSPACE_GRANT, required: false, reconcilers: (options) => [grantReconciler(options)], owned: [] },
-    {
-      definition: TEAMSPACE_CLAIM,
-      required: false,
-      option: 'claims',
-      reconcilers: (options) => [claimReconciler(options)],
-      owned: [],
-    },
+    { definition: TEAMSPACE_CLAIM, required: false, reconcilers: (options) => [claimReconciler(options)], owned: [] },
     {
       definition: WEBAPP,
       required: false,
-      option: 'webapps',
       reconcilers: (options) => [webAppReconciler(options)],
       owned: [...APP_CHILD_WATCHES.values()],
     },

@@ -5,7 +5,7 @@ import { TEAMSPACE } from '../api/teamspace.js';
 import { crdWatch, planRescue } from '../apply/crd.js';
 import { describeFailure, Execution } from '../apply/execute.js';
 import type { Reconciler } from '../apply/reconcile.js';
-import { isSwitchedOff, type ManagedKind } from '../controllers/kinds.js';
+import type { ManagedKind } from '../controllers/kinds.js';
 import { type KindOptions, withServedKinds } from '../controllers/teamspace/objects/kinds.js';
 import { upgradeAdvice } from '../installation/advice.js';
 import type { CustomResourceDefinition } from '../kube/builtin.js';
@@ -34,7 +34,7 @@ interface RunnerOptions {
 }
 
 type Setup =
-  | { state: 'unknown' | 'off' }
+  | { state: 'unknown' }
   | { state: 'unusable'; problem: string; absent: boolean }
   | { state: 'usable'; options: InstallOptions };
 
@@ -68,11 +68,6 @@ export class ControllerRunner {
       const period = childAbort(stop);
       if (this.problem) this.advice = await upgradeAdvice(client.within({ signal: stop }), namespace);
       if (this.problem) log.error({}, this.problem);
-      if (setup.state === 'off')
-        log.warn(
-          {},
-          `the installation has --no-${this.kind.option}, so nothing looks after the ${this.kind.definition.plural} that are left`,
-        );
       let work: Promise<unknown> | undefined;
       if (setup.state === 'usable') {
         mayHaveOrphans = true;
@@ -97,10 +92,9 @@ export class ControllerRunner {
   }
 
   private judge([own, teams]: (CustomResourceDefinition | undefined)[]): Setup {
-    const options = installedOptions(teams, this.options.namespace);
-    if (own && isSwitchedOff(this.kind, options)) return { state: 'off' };
     const problem = crdProblem(this.kind.definition, own);
-    return problem ? { state: 'unusable', problem, absent: !own } : { state: 'usable', options };
+    if (problem) return { state: 'unusable', problem, absent: !own };
+    return { state: 'usable', options: installedOptions(teams, this.options.namespace) };
   }
 
   /** Starts the reconcilers again, with other watches, whenever the cluster serves more or fewer of the allowed kinds. */

@@ -5,7 +5,7 @@ import { unreadable } from '../apply/status.js';
 import { Snapshot } from '../apply/view.js';
 import { writeThrough } from '../apply/write-through.js';
 import { type Archive, prepareOrWarn } from '../archive/archive.js';
-import { isSwitchedOff, managedKinds } from '../controllers/kinds.js';
+import { managedKinds } from '../controllers/kinds.js';
 import { withServedKinds } from '../controllers/teamspace/objects/kinds.js';
 import { requireInstalled } from '../installation/advice.js';
 import { CRD } from '../kube/builtin.js';
@@ -37,14 +37,10 @@ export interface PassResult extends Pick<ReconcileResult, 'verdict'> {
 export async function singlePass({ client, archive, log, namespace }: PassOptions): Promise<PassResult[]> {
   const warnings = new ServerWarnings(client, log);
   const reconcilers: Reconciler[] = [];
-  const options = await withServedKinds(client, await requireInstalled(client, [], namespace, Exit.wrong));
-  for (const kind of managedKinds(archive, true)) {
-    if (!kind.required) {
-      const crd = isSwitchedOff(kind, options) ? undefined : await client.get(CRD, crdName(kind.definition));
-      if (!crd) continue;
-      await requireInstalled(client, [kind.definition], namespace, Exit.wrong);
-    }
-    reconcilers.push(...kind.reconcilers(options));
+  for (const { definition, required, reconcilers: create } of managedKinds(archive, true)) {
+    if (!required && !(await client.get(CRD, crdName(definition)))) continue;
+    const options = await requireInstalled(client, [definition], namespace, Exit.wrong);
+    reconcilers.push(...create(await withServedKinds(client, options)));
   }
   await prepareOrWarn(archive, client, log);
   const watches = new Set(reconcilers.flatMap(({ handlers }) => handlers.map(({ watch }) => watch)));

@@ -2,7 +2,7 @@
 import { expect, test } from '@jest/globals';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { CLUSTER_ROLE, CRD, NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
-import { useCluster, WORKER_USER } from '../support/cluster.js';
+import { useCluster } from '../support/cluster.js';
 import { teamspace } from '../support/command.js';
 import { condition, core, team } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
@@ -130,23 +130,31 @@ async function removeInvalidTeams() {
 }
 
 /** Neither applying the manifests nor Helm removes a CRD, though the worker's rights to it go. */
-async function leaveCrdsBehind() {
+async function switchOffTooEarly() {
+  const crds = async () =>
+    JSON.parse((await cluster.cli(['doctor', '-o', 'json'])).stdout).findings.filter(
+      ({ check, verdict }) => check === 'crds' && verdict !== 'pass',
+    );
   await cluster.install({ maxPods: 60, webapps: false, claims: false });
-  const mayList = async (resource) =>
-    (await cluster.kubectl(['auth', 'can-i', 'list', resource, `--as=${WORKER_USER}`])).stdout;
-  await eventually(async () =>
-    expect(await Promise.all(['webapps', 'teamspaceclaims'].map(mayList))).toEqual(['no\n', 'no\n']),
-  );
   const worker = await cluster.startWorker();
-  await worker.logged(/has --no-webapps, so nothing looks after the webapps/);
-  await worker.logged(/has --no-claims, so nothing looks after the teamspaceclaims/);
-  await becomesReady(worker);
-  expect(await cluster.reconcile()).toMatchObject({ code: 0 });
-
+  await cluster.readyTeam('served');
+  expect((await worker.probe('/readyz')).status).toBe(503);
+  expect(await crds()).toMatchObject([
+    {
+      verdict: 'fail',
+      message: expect.stringMatching(/webapps.* remains/),
+      fix: expect.stringMatching(/--max-pods 60 (--no-policies )?--no-claims \|/),
+    },
+    {
+      verdict: 'fail',
+      message: expect.stringMatching(/claims.* remains/),
+      fix: expect.stringMatching(/--max-pods 60 (--no-policies )?--no-webapps \|/),
+    },
+  ]);
   await cluster.install({ maxPods: 60 });
-  await worker.logged(/^reconciling webapps/);
-  await worker.logged(/^reconciling teamspaceclaims/);
-  await worker.stop('SIGKILL');
+  expect(await crds()).toEqual([]);
+  await becomesReady(worker);
+  await worker.stop();
 }
 
 /** With --no-webapps the worker has no rights over workloads, and runs without them. */
@@ -168,6 +176,6 @@ async function turnWebAppsOff() {
 test('the worker takes over from a minimal CRD, lets its invalid teams go, and runs on without WebApps', async () => {
   await takeOver();
   await removeInvalidTeams();
-  await leaveCrdsBehind();
+  await switchOffTooEarly();
   await turnWebAppsOff();
 });

@@ -114,7 +114,7 @@ test('the unit has no specifier but %S, since systemd before 251 lacks %d', () =
 
 test.each([
   [['1', 'true', 'yes', 'on'], { policies: false, webapps: false, claims: false, copySecrets: true }],
-  [['0', 'False', 'no', 'off'], { policies: true, webapps: true, claims: true, copySecrets: false }],
+  [['0\r', 'False', 'no', ' off'], { policies: true, webapps: true, claims: true, copySecrets: false }],
   [['', '1', '', ''], { policies: true, webapps: false, claims: true, copySecrets: false }],
 ])('the variables of the switches, set to %j, give %j', async (values, options) => {
   const names = ['NO_POLICIES', 'NO_WEBAPPS', 'NO_CLAIMS', 'COPY_SECRETS'];
