@@ -17,6 +17,7 @@ import { type Figure, median } from '../stats.js';
 const TEAMS = 200;
 const MINUTES = 20;
 const LIFETIME_S = 10;
+const PATIENCE_MS = 30_000;
 const PARENT = 'parent';
 const REPORT_HEAP = `process.on('SIGUSR2', () => (gc(), gc(), console.error('heap', process.memoryUsage().heapUsed)))`;
 
@@ -47,9 +48,12 @@ function brief(second: number): Brief {
 }
 
 async function retire(admin: KubeClient, [kind, metadata, , reason]: Brief): Promise<void> {
-  const object = await admin.get(kind, metadata.name, metadata.namespace);
-  const found = object && currentReason(object);
-  if (reason && found !== reason) throw new Error(`${kind.kind} ${metadata.name} is ${found}, not ${reason}`);
+  for (const deadline = performance.now() + PATIENCE_MS; reason; await pause(200)) {
+    const object = await admin.get(kind, metadata.name, metadata.namespace);
+    const found = object && currentReason(object);
+    if (found === reason) break;
+    if (performance.now() > deadline) throw new Error(`${kind.kind} ${metadata.name} is ${found}, not ${reason}`);
+  }
   await admin.delete(kind, metadata);
 }
 
