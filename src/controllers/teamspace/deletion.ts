@@ -19,7 +19,7 @@ import { isDeleting, type Stored } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
 import type { Clock } from '../../support/clock.js';
 import { durationMs } from '../../support/duration.js';
-import { forgetOrigin, markForDeletion, release } from './namespace.js';
+import { forgetOrigin, markForDeletion, relabelFor, release } from './namespace.js';
 import { written } from './objects/observe.js';
 import { failedRead, type Observation, type ObservedNamespace, quotaAmong } from './observe.js';
 import { revoking } from './obstacles.js';
@@ -53,6 +53,7 @@ export function planDeletion(observation: Observation, clock: Clock): Plan<Archi
   const detachChildren = pairUp(kinds, [], children).flatMap(({ kind, live }) =>
     live ? detach(kind, live, TEAMSPACE) : [],
   );
+  const lowering = endRaises(quotaAmong(children), []);
   switch (state.name) {
     case 'Unknown':
       return { urgent: [], stages: [] };
@@ -68,7 +69,7 @@ export function planDeletion(observation: Observation, clock: Clock): Plan<Archi
       return finishAfter(
         [],
         [...noted(marking, { notice: { type: 'Normal', reason: 'DeletionScheduled', message } }), ...detachChildren],
-        [...ownBindings(observation).flatMap(remove), ...endRaises(quotaAmong(children), [])],
+        [...ownBindings(observation).flatMap(remove), ...lowering],
         store(name, namespace.metadata.uid, deleteAfter),
       );
     }
@@ -77,11 +78,12 @@ export function planDeletion(observation: Observation, clock: Clock): Plan<Archi
       const { name, namespace } = state;
       // The worker may read Secrets only in a team's namespace.
       const right = ownBindings(observation).filter(({ metadata }) => metadata.name === COPIES_NAME);
+      const { actions: relabel, after } = relabelFor([...detachChildren, ...lowering], namespace, team);
       return finishAfter(
-        [...detach(NAMESPACE, namespace, TEAMSPACE), ...detachChildren, ...right.flatMap(remove)],
-        endRaises(quotaAmong(children), []),
+        [...relabel, ...detach(NAMESPACE, namespace, TEAMSPACE), ...detachChildren, ...right.flatMap(remove)],
+        lowering,
         store(name, namespace.metadata.uid),
-        name === 'Retained' ? release(namespace, team) : forgetOrigin(namespace),
+        name === 'Retained' ? release(after, team) : forgetOrigin(namespace),
       );
     }
   }

@@ -37,6 +37,18 @@ export function adopt(namespace: Stored<Namespace>, team: TeamSpace, wanted: Own
   });
 }
 
+/** Our policy refuses `writes` in a namespace that has lost our label, so that goes back first. */
+export function relabelFor(
+  writes: readonly Action[],
+  namespace: Stored<Namespace>,
+  team: TeamSpace,
+): { actions: Action[]; after: Stored<Namespace> } {
+  const { metadata } = namespace;
+  if (writes.length === 0 || metadata.labels?.[Label.team]) return { actions: [], after: namespace };
+  const labels = { ...metadata.labels, [Label.team]: team.metadata.name };
+  return { actions: edit(namespace, { labels }), after: { ...namespace, metadata: { ...metadata, labels } } };
+}
+
 /** Adds the reference, and repairs nothing else. */
 export function addReference(namespace: Stored<Namespace>, wanted: OwnershipMetadata): Action[] {
   const { annotations, ownerReferences = [] } = namespace.metadata;

@@ -24,7 +24,7 @@ import { type TeamChartProps, teamObjects } from './chart.js';
 import { TEAM_ISOLATION, TEAM_NAMESPACE, type TeamChildKind } from './children.js';
 import { planDeletion } from './deletion.js';
 import { endingGrants, grantsAhead } from './grants.js';
-import { addReference, adopt, ownsMetadata, protect } from './namespace.js';
+import { addReference, adopt, ownsMetadata, protect, relabelFor } from './namespace.js';
 import { isOnOpenShift, predatesOpenShift } from './network.js';
 import { verdictOn } from './objects/declared.js';
 import { inventoryAhead } from './objects/inventory.js';
@@ -184,7 +184,9 @@ function maintain(
   ];
   if (!settings || !objects) {
     const lowering = obstacle?.state === 'paused' ? [] : endRaises(quotaAmong(observation.children), grants);
-    return { ...common, stages: [...first, [...lowering, ...(needsReference ? addReference(namespace, wanted) : [])]] };
+    const relabel = adopting ? [] : relabelFor(lowering, namespace, team).actions;
+    const reference = needsReference ? addReference(namespace, wanted) : [];
+    return { ...common, stages: [...first, [...relabel, ...lowering, ...reference]] };
   }
 
   const compared = compare(

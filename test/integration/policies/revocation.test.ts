@@ -2,10 +2,11 @@
 import { afterEach, expect, test } from '@jest/globals';
 import { TEAMSPACE } from '../../../src/api/teamspace.js';
 import { TEAMSPACE_CLASS } from '../../../src/api/teamspace-class.js';
+import { TEAMSPACE_GRANT } from '../../../src/api/teamspace-grant.js';
 import { CLUSTER_ROLE, NAMESPACE, NETWORK_POLICY, RESOURCE_QUOTA, ROLE_BINDING } from '../../../src/kube/builtin.js';
 import { may, roleOf } from '../../support/access.js';
 import { useCluster, WORKER_USER } from '../../support/cluster.js';
-import { condition, core, HOLD, team, teamClass, user } from '../../support/objects.js';
+import { condition, core, grant, HOLD, inSeconds, team, teamClass, user } from '../../support/objects.js';
 import { eventually } from '../../support/wait.js';
 import { allow, deny, rule, startWebhook } from '../../support/webhook.js';
 
@@ -141,6 +142,45 @@ test.each([
   await cluster.reconcile();
   await cluster.gone(TEAMSPACE, name);
   await onlyOneStays(namespace);
+});
+
+async function raisedAndWiped(name, namespace, spec) {
+  const worker = await cluster.startWorker();
+  const annotations = { 'platform.labhub.io/adopt': name };
+  await cluster.admin.create(NAMESPACE, core('Namespace', namespace, { annotations }));
+  await cluster.readyTeam(name, { pods: 2, ...spec });
+  await cluster.admin.create(TEAMSPACE_GRANT, grant(name, name, { quota: { pods: 9 }, expiresAt: inSeconds(600) }));
+  await cluster.sees(RESOURCE_QUOTA, 'team-quota', namespace, { spec: { hard: { pods: '9' } } });
+  await worker.stop();
+  await wipe(namespace);
+}
+
+test.each([
+  ['team-raised', {}],
+  ['raised-adopted', { namespace: 'raised-adopted' }],
+])('a raise ends when the team of %s is deleted after that loss', async (namespace, spec) => {
+  const name = namespace.replace('team-', '');
+  await raisedAndWiped(name, namespace, spec);
+  await cluster.remove(TEAMSPACE, name);
+  await cluster.startWorker();
+  if (spec.namespace) {
+    const { message } = condition(await cluster.reaches(name, 'NamespaceUnlabelled'));
+    await cluster.must(message.split('kubectl ')[1].split(' '));
+  }
+  await cluster.gone(TEAMSPACE, name);
+  expect((await cluster.admin.get(RESOURCE_QUOTA, 'team-quota', namespace)).spec.hard.pods).toBe('2');
+  const { labels, annotations } = (await cluster.admin.get(NAMESPACE, namespace)).metadata;
+  expect(labels).toEqual({ 'kubernetes.io/metadata.name': namespace, 'platform.labhub.io/retained-from': name });
+  expect(Object.keys(annotations)).toEqual(['platform.labhub.io/released-by']);
+});
+
+test('a raise ends after that loss on a stalled team that has no record of its settings', async () => {
+  await raisedAndWiped('blank', 'team-blank', {});
+  await cluster.editTeam('blank', { className: 'missing' });
+  await cluster.edit(TEAMSPACE, { name: 'blank', subresource: 'status' }, { status: { applied: null } });
+  await cluster.remove(TEAMSPACE_GRANT, 'blank');
+  await cluster.startWorker();
+  await cluster.sees(RESOURCE_QUOTA, 'team-quota', 'team-blank', { spec: { hard: { pods: '2' } } });
 });
 
 test('a class that stalls a team still tightens it', async () => {
