@@ -1,7 +1,7 @@
 /** What a live team's Ready condition should say once things have settled. */
 import { Annotation, Label } from '../../src/api/names.js';
 import type { TeamSpace } from '../../src/api/teamspace.js';
-import { NAMESPACE } from '../../src/kube/builtin.js';
+import { CONFIG_MAP, NAMESPACE } from '../../src/kube/builtin.js';
 import type { Life } from './journal.js';
 import { lacksRoom } from './ledger.js';
 import {
@@ -37,6 +37,11 @@ export function expectedReasons(world: World, team: Life<TeamSpace>): string[] {
       (spec?.pods ?? 0) > Number(ceiling?.pods ?? Infinity) ||
       isBelow(SECURITY_LEVELS, podSecurity, defaults?.podSecurity) ||
       isBelow(ISOLATIONS, isolation, defaults?.network?.isolation),
+    // A team that adopts a namespace lets go of the copies that it does not declare, and may declare one later.
+    ObjectConflict: spec?.copies?.some(({ name }) => {
+      const found = world.journal.get(CONFIG_MAP, name, namespaceOf(team.last));
+      return found && !found.metadata.annotations?.[Annotation.object];
+    }),
     ...namespaceCauses(world, team),
   };
   const reasons = Object.entries(causes).flatMap(([reason, holds]) => (holds ? [reason] : []));
