@@ -19,7 +19,13 @@ const MINUTES = 20;
 const LIFETIME_S = 10;
 const PATIENCE_MS = 30_000;
 const PARENT = 'parent';
-const REPORT_HEAP = `process.on('SIGUSR2', () => (gc(), gc(), console.error('heap', process.memoryUsage().heapUsed)))`;
+const REPORT_HEAP = `import { getHeapCodeStatistics } from 'node:v8';
+process.on('SIGUSR2', () => {
+  gc(), gc();
+  const { heapUsed } = process.memoryUsage();
+  const code = getHeapCodeStatistics();
+  console.error('heap', heapUsed, code.code_and_metadata_size + code.bytecode_and_metadata_size);
+})`;
 
 /** `reason` is what its Ready has to say before it is deleted, so that no kind is churned in name only. */
 type Brief = [Kind, Metadata, spec: object, reason?: string];
@@ -57,10 +63,13 @@ async function retire(admin: KubeClient, [kind, metadata, , reason]: Brief): Pro
   await admin.delete(kind, metadata);
 }
 
-/** In MiB, after a full collection. */
-function heapOf(worker: WorkerProcess): Promise<number> {
+/** In MiB, after a full collection. `code` is the part that V8 has compiled. */
+function heapOf(worker: WorkerProcess): Promise<{ heap: number; code: number }> {
   return new Promise((resolve) => {
-    worker.onLine = (line) => line.startsWith('heap ') && resolve(Number(line.slice(5)) / 2 ** 20);
+    worker.onLine = (line) => {
+      const [word, heap, code] = line.split(' ');
+      if (word === 'heap') resolve({ heap: Number(heap) / 2 ** 20, code: Number(code) / 2 ** 20 });
+    };
     worker.signal('SIGUSR2');
   });
 }
@@ -73,9 +82,10 @@ export function churn(): Promise<Figure[]> {
     await rig.create(CONFIG_MAP, source);
     await rig.createTeams(TEAMS);
     await rig.createTeam(PARENT, { budget: { pods: 100 }, claims: { max: 50 } });
-    const worker = rig.startWorker([], undefined, ['--expose-gc', `--import=data:text/javascript,${REPORT_HEAP}`]);
+    const report = `--import=data:text/javascript,${encodeURIComponent(REPORT_HEAP)}`;
+    const worker = rig.startWorker([], undefined, ['--expose-gc', report]);
     await rig.until(() => rig.ready.size === TEAMS + 1);
-    const [heaps, sizes]: [number[], number[]] = [[], []];
+    const [heaps, data, sizes]: [number[], number[], number[]] = [[], [], []];
     for (let second = 0, started = performance.now(); heaps.length < MINUTES; second++) {
       const tick = pause(1000);
       const [kind, metadata, spec] = brief(second);
@@ -95,9 +105,11 @@ export function churn(): Promise<Figure[]> {
       await tick;
       if (performance.now() - started < (heaps.length + 1) * 60_000) continue;
       sizes.push(worker.memory('now'));
-      heaps.push(await heapOf(worker));
+      const { heap, code } = await heapOf(worker);
+      heaps.push(heap);
+      data.push(heap - code);
       progress(
-        `churn, minute ${heaps.length}: heap ${heaps.at(-1)?.toFixed(2)} MiB, RSS ${sizes.at(-1)?.toFixed(1)} MiB`,
+        `churn, minute ${heaps.length}: heap ${heap.toFixed(2)} MiB, of which code ${code.toFixed(2)}, RSS ${sizes.at(-1)?.toFixed(1)}`,
       );
     }
     // The compiler is at work in the first minutes.
@@ -107,6 +119,10 @@ export function churn(): Promise<Figure[]> {
       values: [median(minutes.slice(15))],
       references: [median(minutes.slice(5, 10))],
     });
-    return [{ ...compared('Heap after collection', heaps), aim: 1.02 }, compared('RSS', sizes)];
+    return [
+      { ...compared('Heap after collection', heaps), aim: 1.02 },
+      compared('The same without compiled code', data),
+      compared('RSS', sizes),
+    ];
   });
 }
