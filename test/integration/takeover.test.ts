@@ -139,17 +139,10 @@ async function switchOffTooEarly() {
   const worker = await cluster.startWorker();
   await cluster.readyTeam('served');
   expect((await worker.probe('/readyz')).status).toBe(503);
+  const fix = expect.stringMatching(/--max-pods 60 (--no-policies )?\|/);
   expect(await crds()).toMatchObject([
-    {
-      verdict: 'fail',
-      message: expect.stringMatching(/webapps.* remains/),
-      fix: expect.stringMatching(/--max-pods 60 (--no-policies )?--no-claims \|/),
-    },
-    {
-      verdict: 'fail',
-      message: expect.stringMatching(/claims.* remains/),
-      fix: expect.stringMatching(/--max-pods 60 (--no-policies )?--no-webapps \|/),
-    },
+    { verdict: 'fail', message: expect.stringMatching(/webapps.* remains.*allow-delete=true/), fix },
+    { verdict: 'fail', message: expect.stringMatching(/claims.* remains.*every TeamSpaceClaim/), fix },
   ]);
   await cluster.install({ maxPods: 60 });
   expect(await crds()).toEqual([]);
