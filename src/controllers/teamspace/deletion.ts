@@ -37,7 +37,7 @@ type DeletionState =
   | { name: 'Scheduled'; namespace: Stored<Namespace>; origin: Origin; deleteAfter: string };
 
 export function planDeletion(observation: Observation, clock: Clock): Plan<ArchiveRecord> & { obstacle?: Verdict } {
-  const { team, kinds, children, childrenBehind } = observation;
+  const { team, kinds, children, others, childrenBehind } = observation;
   const obstacle = revoking((childrenBehind && ifPresent(childrenBehind)) ?? []);
   const state = stateOf(observation, clock);
   const store = (outcome: NamespaceOutcome, uid: string | undefined, deleteAfter?: string): Action<ArchiveRecord>[] => [
@@ -53,7 +53,7 @@ export function planDeletion(observation: Observation, clock: Clock): Plan<Archi
   const detachChildren = pairUp(kinds, [], children).flatMap(({ kind, live }) =>
     live ? detach(kind, live, TEAMSPACE) : [],
   );
-  const lowering = endRaises(quotaAmong(children), []);
+  const lowering = endRaises(quotaAmong([...children, ...others]), []);
   switch (state.name) {
     case 'Unknown':
       return { urgent: [], stages: [] };

@@ -31,13 +31,15 @@ export function targetNamespace({ metadata, spec }: TeamSpace): string {
   return typeof spec?.namespace === 'string' ? spec.namespace : NAMESPACE_PREFIX + metadata.name;
 }
 
-/** It needs no knowledge of other TeamSpaces. */
-export function holdsByUid(team: TeamSpace, namespace: Namespace): boolean {
+/** It needs no knowledge of other TeamSpaces. `uncontested` adds that none of them has the namespace, or is named by its label. */
+export function holdsByUid(team: TeamSpace, namespace: Namespace, uncontested = false): boolean {
   if (isOwnedBy(namespace, team)) return true;
   if (team.status?.namespaceUID !== namespace.metadata.uid) return false;
   // A deleted TeamSpace can linger, with its status, after it let the namespace go and another took it.
   const label = namespace.metadata.labels?.[Label.team];
-  const takenSince = label !== undefined && label !== team.metadata.name;
+  // A team that takes a namespace also rewrites its origin.
+  const changedByHand = uncontested && recordedOrigin(namespace).teamUid === team.metadata.uid;
+  const takenSince = label !== undefined && label !== team.metadata.name && !changedByHand;
   return !isDeleting(team) || (hasFinalizer(team) && !takenSince && !wasReleasedBy(team, namespace));
 }
 
@@ -51,8 +53,9 @@ export function ownershipOf(team: TeamSpace, namespace: Namespace, competingTeam
   const { labels = {}, annotations = {} } = namespace.metadata;
   const label = labels[Label.team];
   const holder = competingTeams.find((other) => holdsByUid(other, namespace));
+  const isAnothers = competingTeams.some((other) => other.metadata.name === label);
   // Should two statuses name one namespace, the label decides, so that they do not fight.
-  if (holdsByUid(team, namespace) && !(holder && holder.metadata.name === label)) {
+  if (holdsByUid(team, namespace, !holder && !isAnothers) && !(holder && holder.metadata.name === label)) {
     // A backup tool can bring a deleted team back with its status.
     const undoes = !isDeleting(team) && deleteAfterOf(namespace) !== undefined;
     return { ours: true, by: undoes ? 'undo' : 'uid', origin: originOf(team, namespace) };
@@ -65,7 +68,7 @@ export function ownershipOf(team: TeamSpace, namespace: Namespace, competingTeam
       ? { ours: true, by: 'undo', origin: recordedOrigin(namespace).origin }
       : { ours: true, by: 'label', origin: originOf(team, namespace) };
   }
-  if (competingTeams.some((other) => other.metadata.name === label)) return { ours: false, holder: label };
+  if (isAnothers) return { ours: false, holder: label };
   return annotations[Annotation.adopt] === name ? { ours: true, by: 'consent', origin: 'Adopted' } : { ours: false };
 }
 

@@ -183,7 +183,8 @@ function maintain(
     ...(adopting ? [noted(adopt(namespace, team, wanted), { notice }), protecting] : []),
   ];
   if (!settings || !objects) {
-    const lowering = obstacle?.state === 'paused' ? [] : endRaises(quotaAmong(observation.children), grants);
+    const quota = quotaAmong([...observation.children, ...observation.others]);
+    const lowering = obstacle?.state === 'paused' ? [] : endRaises(quota, grants);
     const relabel = adopting ? [] : relabelFor(lowering, namespace, team).actions;
     const reference = needsReference ? addReference(namespace, wanted) : [];
     return { ...common, stages: [...first, [...relabel, ...lowering, ...reference]] };

@@ -144,7 +144,7 @@ test.each([
   await onlyOneStays(namespace);
 });
 
-async function raisedAndWiped(name, namespace, spec) {
+async function raisedAndDamaged(name, namespace, spec, damage = wipe) {
   const worker = await cluster.startWorker();
   const annotations = { 'platform.labhub.io/adopt': name };
   await cluster.admin.create(NAMESPACE, core('Namespace', namespace, { annotations }));
@@ -152,7 +152,7 @@ async function raisedAndWiped(name, namespace, spec) {
   await cluster.admin.create(TEAMSPACE_GRANT, grant(name, name, { quota: { pods: 9 }, expiresAt: inSeconds(600) }));
   await cluster.sees(RESOURCE_QUOTA, 'team-quota', namespace, { spec: { hard: { pods: '9' } } });
   await worker.stop();
-  await wipe(namespace);
+  await damage(namespace);
 }
 
 test.each([
@@ -160,7 +160,7 @@ test.each([
   ['raised-adopted', { namespace: 'raised-adopted' }],
 ])('a raise ends when the team of %s is deleted after that loss', async (namespace, spec) => {
   const name = namespace.replace('team-', '');
-  await raisedAndWiped(name, namespace, spec);
+  await raisedAndDamaged(name, namespace, spec);
   await cluster.remove(TEAMSPACE, name);
   await cluster.startWorker();
   if (spec.namespace) {
@@ -174,8 +174,36 @@ test.each([
   expect(Object.keys(annotations)).toEqual(['platform.labhub.io/released-by']);
 });
 
+const relabel = (team) => (namespace) =>
+  cluster.edit(NAMESPACE, namespace, { metadata: { labels: { 'platform.labhub.io/teamspace': team } } });
+const unlabelQuota = (namespace) =>
+  cluster.edit(RESOURCE_QUOTA, { name: 'team-quota', namespace }, { metadata: { labels: null } });
+
+test.each([
+  ['emptied', { deletionPolicy: 'Retain' }, relabel(''), ['stays']],
+  ['mistyped', { deletionPolicy: 'Retain' }, relabel('nobody'), ['stays']],
+  ['waiting', { deletionPolicy: 'Delete', deletionGrace: '1h' }, relabel('nobody'), []],
+  ['bare-quota', { deletionPolicy: 'Retain' }, unlabelQuota, ['stays']],
+])('access and a raise end when %s is deleted after a label was changed by hand', async (name, spec, damage, left) => {
+  const namespace = `team-${name}`;
+  await raisedAndDamaged(
+    name,
+    namespace,
+    { ...spec, members: [user('stays', 'edit'), user('leaves', 'edit')] },
+    damage,
+  );
+  await cluster.editTeam(name, { members: [user('stays', 'edit')] });
+  await cluster.remove(TEAMSPACE, name);
+  await cluster.startWorker();
+  await cluster.gone(TEAMSPACE, name);
+  const bindings = await cluster.admin.list(ROLE_BINDING, { namespace });
+  expect(bindings.flatMap(({ subjects = [] }) => subjects.map((subject) => subject.name))).toEqual(left);
+  expect((await cluster.admin.get(RESOURCE_QUOTA, 'team-quota', namespace)).spec.hard.pods).toBe('2');
+  expect((await cluster.admin.get(NAMESPACE, namespace)).metadata.deletionTimestamp).toBeUndefined();
+});
+
 test('a raise ends after that loss on a stalled team that has no record of its settings', async () => {
-  await raisedAndWiped('blank', 'team-blank', {});
+  await raisedAndDamaged('blank', 'team-blank', {});
   await cluster.editTeam('blank', { className: 'missing' });
   await cluster.edit(TEAMSPACE, { name: 'blank', subresource: 'status' }, { status: { applied: null } });
   await cluster.remove(TEAMSPACE_GRANT, 'blank');

@@ -25,6 +25,8 @@ const owner = (uid) => ({ ownerReferences: [{ apiVersion: 'platform.labhub.io/v1
 const consent = (name) => ({ annotations: { 'platform.labhub.io/adopt': name } });
 const namespace = (...metadata) => core('Namespace', 'team-a', Object.assign({ uid: 'ns' }, ...metadata));
 const holding = { status: { namespaceUID: 'ns' } };
+const going = stored('a', holding, { deletionTimestamp: '2026-01-01T00:00:00Z' });
+const origin = (uid) => ({ annotations: { 'platform.labhub.io/origin': `Created/${uid}` } });
 
 test.each([
   ['its reference', stored('a'), namespace(owner('a-uid')), [], { by: 'uid', origin: 'Created' }],
@@ -68,6 +70,21 @@ test.each([
     [stored('b', holding)],
     { ours: false },
   ],
+  [
+    'a deleted team, under a label that names no team',
+    going,
+    namespace(label('b'), origin('a-uid')),
+    [],
+    { by: 'uid' },
+  ],
+  ['a deleted team, once another has taken it', going, namespace(label('b'), origin('b-uid')), [], { ours: false }],
+  [
+    'a deleted team, under the label of a team that asks for it',
+    going,
+    namespace(label('b'), origin('a-uid')),
+    [stored('b')],
+    { ours: false, holder: 'b' },
+  ],
 ])('ownership by %s', (_, subject, found, competingTeams, ownership) =>
   expect(ownershipOf(subject, found, competingTeams)).toMatchObject(ownership),
 );
@@ -87,7 +104,6 @@ describe('a plan', () => {
   const steps = (plan) => actionsOf(plan).map(({ type, object }) => `${type} ${object?.kind ?? 'record'}`);
   const forLive = (...args) => steps(planTeam(observed(...args), { resync: false, now: 0 }));
   const forDeleted = (observation) => planTeam(observation, { resync: false, now: 0 });
-  const going = stored('a', holding, { deletionTimestamp: '2026-01-01T00:00:00Z' });
   const ours = namespace(label('a'), owner('a-uid'));
 
   test('puts the finalizer on before it creates anything', () => {
