@@ -1,6 +1,6 @@
 /** What a reconcile intends to do, as plain data. Each action carries its own preconditions, so stopping after any converges. */
 import { FINALIZER } from '../api/names.js';
-import type { Kind } from '../kube/kinds.js';
+import { isKind, type Kind } from '../kube/kinds.js';
 import type { KubeObject, OwnerReference, PatchOperation, Stored } from '../kube/objects.js';
 import type { Notice } from '../runtime/events.js';
 import type { ChildKind } from './drift.js';
@@ -97,10 +97,8 @@ export function isOwnedBy(child: KubeObject, owner: KubeObject): boolean {
   return child.metadata.ownerReferences?.some(({ uid }) => uid === owner.metadata.uid) ?? false;
 }
 
-export function ownersOfKind(child: KubeObject, { apiVersion, kind }: Kind): OwnerReference[] {
-  return (
-    child.metadata.ownerReferences?.filter((owner) => owner.apiVersion === apiVersion && owner.kind === kind) ?? []
-  );
+export function ownersOfKind(child: KubeObject, kind: Kind): OwnerReference[] {
+  return child.metadata.ownerReferences?.filter((owner) => isKind(owner, kind)) ?? [];
 }
 
 /** Removes a child's references to owners of one kind, so that the garbage collector leaves it alone. */

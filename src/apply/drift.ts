@@ -3,11 +3,11 @@
  * but keeps what others added, such as a scopeSelector that switches a quota off. So additions are told apart.
  */
 import { bodyOf } from '../api/manifests.js';
-import { API_VERSION } from '../api/names.js';
+import { GROUP } from '../api/names.js';
 import { sameQuantity } from '../api/quantity.js';
 import { formatPath } from '../api/validate.js';
 import { FIELD_MANAGER } from '../kube/client.js';
-import type { Kind } from '../kube/kinds.js';
+import { groupOf, type Kind } from '../kube/kinds.js';
 import { type FieldSet, type KubeObject, type OwnerReference, type PatchOperation, pointer } from '../kube/objects.js';
 import { entry, isRecord, sameJson } from '../support/json.js';
 import { truncate } from '../support/text.js';
@@ -118,9 +118,11 @@ export function bodyFields({ partial, body }: ChildKind, ...objects: (KubeObject
 function ownerDrift(wanted: OwnerReference[], live: OwnerReference[] | undefined): Difference[] {
   const path = ['metadata', 'ownerReferences'];
   const isWanted = ({ uid }: OwnerReference): boolean => wanted.some((owner) => owner.uid === uid);
-  const staying = live?.filter((owner) => owner.apiVersion !== API_VERSION || isWanted(owner)) ?? [];
+  const staying = live?.filter((owner) => groupOf(owner) !== GROUP || isWanted(owner)) ?? [];
   const whole = [...staying.filter((owner) => !isWanted(owner)), ...wanted];
-  const missing = wanted.some((owner) => !staying.some((held) => sameJson(owner, held)));
+  const missing = wanted.some(
+    (owner) => !staying.some((held) => sameJson(owner, { ...held, apiVersion: owner.apiVersion })),
+  );
   return [
     ...(missing ? [{ path, desired: whole, live, added: false }] : []),
     ...(staying.length < (live?.length ?? 0) ? [{ path, desired: staying, live, added: true }] : []),
