@@ -22,6 +22,8 @@ import {
   RESOURCE_QUOTA,
   ROLE,
   SECRET,
+  VOLUME_CLAIM,
+  WORKLOADS,
 } from '../src/kube/builtin.js';
 import { defineKind, groupOf, type Kind } from '../src/kube/kinds.js';
 import { sameJson } from '../src/support/json.js';
@@ -36,6 +38,9 @@ export interface Permission {
 export const READ = ['get', 'list', 'watch'];
 /** An apply takes `patch`, and `create` if the object is new. Changing an ownerReference takes `delete`. */
 const MANAGE = [...READ, 'create', 'patch', 'delete'];
+
+/** A verb of our own, which only our policy asks for: the worker may give this role to someone. */
+export const ASSIGN = 'assign';
 
 const RANCHER_PROJECT = defineKind('management.cattle.io/v3', 'Project', 'projects');
 
@@ -59,7 +64,7 @@ export function clusterPermissions(options: InstallOptions): Permission[] {
     permit(WEBAPP, [...READ, 'patch']),
     ...asOwner(WEBAPP),
     ...WEBAPP_CHILDREN.map((kind) => permit(kind, MANAGE)),
-    permit(POD, ['list', 'watch']),
+    permit(POD, ['watch']),
   ];
   const own = [
     // `delete` is for `expiresAt`, and `create` for claims.
@@ -81,14 +86,20 @@ export function clusterPermissions(options: InstallOptions): Permission[] {
     ...TEAM_CHILDREN.map((kind) => permit(kind, MANAGE)),
     // A quota is enforced from its status, so a share of a budget is set there too.
     permit(RESOURCE_QUOTA, ['patch'], { subresource: 'status', names: [QUOTA_NAME] }),
-    permit(CLUSTER_ROLE, ['bind'], { names: [...roles, ...(copySecrets ? [COPIES_NAME] : [])] }),
+    // A namespace that holds a volume gets a grace period.
+    permit(VOLUME_CLAIM, ['list', 'watch']),
+    // Whether a namespace already has pods that reach the node, and what its pods use of a lowered quota.
+    ...WORKLOADS.map((kind) => permit(kind, ['list'])),
+    // Kubernetes asks for `bind` even to take a subject out of a binding. A policy allows more only with the next verb.
+    ...[CLUSTER_ROLE, ROLE].map((kind) => permit(kind, ['bind'])),
+    permit(CLUSTER_ROLE, [ASSIGN], { names: [...roles, ...(copySecrets ? [COPIES_NAME] : [])] }),
     permit(EVENT, ['create']),
     // Records. The archive's namespace is not part of the installation, so no Role can be put there.
-    ...(webapps ? workloads : [permit(CONFIG_MAP, ['get', 'create', 'patch'])]),
+    ...(webapps ? workloads : [permit(CONFIG_MAP, ['get', 'list', 'create', 'patch', 'delete'])]),
   ];
   const objects = objectResources(options).map(({ group, plural }): Permission => {
     // A declared Role may hold rights that the worker has not.
-    const more = group === groupOf(ROLE) && plural === ROLE.plural ? ['bind', 'escalate'] : [];
+    const more = group === groupOf(ROLE) && plural === ROLE.plural ? [ASSIGN, 'escalate'] : [];
     return { apiGroups: [group], resources: [plural], verbs: [...MANAGE, ...more] };
   });
   return [...own, ...objects.filter((permission) => !own.some((other) => sameJson(other, permission)))];

@@ -35,7 +35,7 @@ export const POD_VALUES: Values = {
   }),
 };
 
-function optionValues(options: InstallOptions): Record<keyof InstallOptions, Value> {
+function optionValues(options: InstallOptions): Record<Exclude<keyof InstallOptions, 'given'>, Value> {
   const namespace = options.namespace === SYSTEM_NAMESPACE ? '' : options.namespace;
   return {
     image: value('string', "The worker's image.", options.image, { pattern: IMAGE }),

@@ -13,13 +13,15 @@ export class PoliciesChart extends Chart {
     const options = resolveOptions(props);
     for (const policy of [...DELETION_POLICIES, ...guardRails(options), ...confinement(options)]) {
       const { name, rules, except, namespaceSelector = {}, objectSelector = {}, when, variables, validations } = policy;
+      const { params } = policy;
       const metadata = { name, annotations: KEPT_BY_HELM };
       new ApiObject(this, name, {
         apiVersion: POLICY.apiVersion,
         kind: POLICY.kind,
         metadata,
         spec: {
-          failurePolicy: 'Fail',
+          failurePolicy: params ? 'Ignore' : 'Fail',
+          paramKind: params && { apiVersion: params.apiVersion, kind: params.kind },
           // The defaults are spelt out, or each `kubectl apply` would see a change.
           matchConstraints: {
             matchPolicy: 'Equivalent',
@@ -37,7 +39,11 @@ export class PoliciesChart extends Chart {
         apiVersion: POLICY_BINDING.apiVersion,
         kind: POLICY_BINDING.kind,
         metadata,
-        spec: { policyName: name, validationActions: ['Deny'] },
+        spec: {
+          policyName: name,
+          validationActions: ['Deny'],
+          paramRef: params && { selector: {}, parameterNotFoundAction: 'Allow' },
+        },
       });
     }
   }

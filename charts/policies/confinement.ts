@@ -16,8 +16,9 @@ import { TEAM_CHILDREN, TEAM_QUOTA } from '../../src/controllers/teamspace/child
 import { CLAIMED_FIELDS } from '../../src/controllers/teamspace/claimed.js';
 import { WEBAPP_CHILDREN } from '../../src/controllers/webapp/children.js';
 import { CONFIG_MAP, NAMESPACE, ROLE, ROLE_BINDING } from '../../src/kube/builtin.js';
-import type { Kind } from '../../src/kube/kinds.js';
+import { groupOf, type Kind } from '../../src/kube/kinds.js';
 import { workerUser } from '../options.js';
+import { ASSIGN } from '../permissions.js';
 import {
   all,
   annotation,
@@ -32,9 +33,14 @@ import {
   unchanged,
 } from './policy.js';
 
+const ADDS_NO_SUBJECT = 'object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([]))';
+
 export function confinement(options: InstallOptions): Policy[] {
   const when = { 'the-worker': `request.userInfo.username == '${workerUser(options)}'` };
-  return [ownNamespaces(options), ownObjects(options), claimedTeams()].map((policy) => ({ ...policy, when }));
+  return [ownNamespaces(options), ownObjects(options), installedRoles(), claimedTeams()].map((policy) => ({
+    ...policy,
+    when,
+  }));
 }
 
 function ownNamespaces({ namespace }: InstallOptions): Policy {
@@ -84,7 +90,7 @@ function ownObjects(options: InstallOptions): Policy {
     variables: {
       storesRecord: all(
         resourceIs(CONFIG_MAP),
-        "request.operation != 'DELETE'",
+        `request.operation != 'DELETE' || ${label('oldObject', Label.claim)} != ''`,
         `request.namespace in ${JSON.stringify([ARCHIVE_NAMESPACE, namespace])}`,
       ),
       // A WebApp's children may be in a namespace that was released since, and must still be saved when the CRD goes.
@@ -101,13 +107,28 @@ function ownObjects(options: InstallOptions): Policy {
           `has(oldObject.roleRef) && oldObject.metadata.name == '${bindingName('')}' + oldObject.roleRef.name`,
           `${annotation('oldObject', Annotation.object)} != ''`,
         ),
-        "request.operation == 'DELETE' || (object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([])) && (!has(object.rules) || object.rules == null || size(object.rules) == 0))",
+        `request.operation == 'DELETE' || (${ADDS_NO_SUBJECT} && (!has(object.rules) || object.rules == null || size(object.rules) == 0))`,
       ),
     },
     validations: [
       {
         expression: 'variables.storesRecord || variables.onlyDetaches || variables.onlyRevokes',
         message: "The worker writes only in teams' namespaces",
+      },
+    ],
+  };
+}
+
+/** The worker may `bind` every role, so that it can take a removed member out of any binding. */
+function installedRoles(): Policy {
+  const role = `authorizer.group('${groupOf(ROLE)}').resource(object.roleRef.kind.lowerAscii() + 's').name(object.roleRef.name)`;
+  return {
+    name: PolicyName.workerBindings,
+    rules: [on(ROLE_BINDING, ['CREATE', 'UPDATE'])],
+    validations: [
+      {
+        expression: any(`${role}.check('${ASSIGN}').allowed()`, `(oldObject != null && ${ADDS_NO_SUBJECT})`),
+        message: 'The worker gives only the roles that --roles names',
       },
     ],
   };

@@ -1,6 +1,6 @@
 /** The shape of an admission policy, and pieces of CEL that several of them use. */
 import type { InstallOptions } from '../../src/api/installation.js';
-import { API_VERSION, Label } from '../../src/api/names.js';
+import { GROUP, Label } from '../../src/api/names.js';
 import { objectResources } from '../../src/api/object-kinds.js';
 import { SECRET } from '../../src/kube/builtin.js';
 import { defineKind, groupOf, type Kind } from '../../src/kube/kinds.js';
@@ -15,6 +15,8 @@ export interface Policy {
   /** Selectors cost the API server next to nothing, so they do as much of the matching as they can. */
   namespaceSelector?: object;
   objectSelector?: object;
+  /** It is evaluated once for each object of this kind, as `params`. While the kind is not served, it admits. */
+  params?: Kind;
   /** The policy applies only if all of these hold. */
   when?: Record<string, string>;
   /** Named expressions. Each is evaluated only if it is used. */
@@ -63,5 +65,5 @@ export function isMarkedForDeletion(subject: string): string {
 
 /** The list of references to owners of one of our kinds. */
 export function owners(subject: string, { kind }: Kind): string {
-  return `${subject}.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == '${API_VERSION}' && o.kind == '${kind}')`;
+  return `${subject}.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion.startsWith('${GROUP}/') && o.kind == '${kind}')`;
 }

@@ -17,6 +17,13 @@ export interface SchemaOptions {
   readonly copySecrets?: boolean;
   /** The longest that a grant may last. @default 7d */
   readonly maxGrant?: string;
+  /** The options that someone chose. The others have their defaults, and may have been left out by mistake. */
+  readonly given?: readonly string[];
+}
+
+/** Only an option that was given takes away what teams already have. */
+export function isGiven({ given }: SchemaOptions, option: keyof InstallOptions): boolean {
+  return given?.includes(option) ?? false;
 }
 
 export const DEFAULT_MAX_GRANT = '7d';

@@ -31,6 +31,8 @@ export const Label = {
   protected: `${GROUP}/protected`,
   /** On a namespace under `network.locked`. The admission policy selects on it. */
   networkLocked: `${GROUP}/network-locked`,
+  /** `Deny` on a team's namespace, or `Warn` if it had pods that reach the node when it became a team's or was first checked. */
+  nodeAccess: `${GROUP}/node-access`,
   /** On a namespace that waits for its deletion. `pending.ts` has its form. */
   pendingDeletion: `${GROUP}/pending-deletion`,
   record: `${GROUP}/record`,
@@ -56,6 +58,12 @@ export const Annotation = {
   deleteAfter: `${GROUP}/delete-after`,
   /** `<name>/<UID>` of that team. */
   deletedTeam: `${GROUP}/deleted-team`,
+  /** Beside it, as JSON: the members that this team had, so that an undo can tell who was removed meanwhile. */
+  lastMembers: `${GROUP}/last-members`,
+  /** On a team's namespace, as JSON: the part of the status that a restored TeamSpace could not work out again. */
+  lifecycle: `${GROUP}/lifecycle`,
+  /** On a TeamSpace that was made for a claim: when its ttl began. A restore changes the creationTimestamp. */
+  claimedAt: `${GROUP}/claimed-at`,
   /** On a quota that a grant has raised, as JSON: the limits that it goes back to. */
   unraised: `${GROUP}/unraised`,
   /** On a child's namespace, where the parent's is not `team-<parent>`. */
@@ -91,13 +99,17 @@ export function bindingName(role: string): string {
 export const PolicyName = {
   installation: 'teamspace-protect-installation',
   forbid: 'teamspace-forbid-deletion',
+  classProtection: 'teamspace-confirm-class-protection',
   managedObjects: 'teamspace-protect-managed-objects',
   declaredObjects: 'teamspace-protect-declared-objects',
   namespaceMetadata: 'teamspace-protect-namespace-marks',
   deletionMark: 'teamspace-protect-deletion-mark',
   quotaStatus: 'teamspace-protect-quota-status',
   networkLock: 'teamspace-network-lock',
+  nodeAccess: 'teamspace-node-access',
+  externalIPs: 'teamspace-external-ips',
   workerNamespaces: 'teamspace-confine-worker-namespaces',
   workerTeams: 'teamspace-confine-worker-teamspaces',
+  workerBindings: 'teamspace-confine-worker-bindings',
   workerObjects: 'teamspace-confine-worker-objects',
 } as const;

@@ -114,9 +114,15 @@ export const SECRET = defineKind('v1', 'Secret', 'secrets');
 export const SERVICE = defineKind('v1', 'Service', 'services');
 export const SERVICE_ACCOUNT = defineKind('v1', 'ServiceAccount', 'serviceaccounts');
 export const POD = defineKind<Pod>('v1', 'Pod', 'pods');
+export const VOLUME_CLAIM = defineKind('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims');
+export const REPLICATION_CONTROLLER = defineKind('v1', 'ReplicationController', 'replicationcontrollers');
 export const EVENT = defineKind('v1', 'Event', 'events');
 export const DEPLOYMENT = defineKind<Deployment>('apps/v1', 'Deployment', 'deployments');
 export const REPLICA_SET = defineKind('apps/v1', 'ReplicaSet', 'replicasets');
+export const STATEFUL_SET = defineKind('apps/v1', 'StatefulSet', 'statefulsets');
+export const DAEMON_SET = defineKind('apps/v1', 'DaemonSet', 'daemonsets');
+export const JOB = defineKind('batch/v1', 'Job', 'jobs');
+export const CRON_JOB = defineKind('batch/v1', 'CronJob', 'cronjobs');
 export const DISRUPTION_BUDGET = defineKind('policy/v1', 'PodDisruptionBudget', 'poddisruptionbudgets');
 export const NETWORK_POLICY = defineKind('networking.k8s.io/v1', 'NetworkPolicy', 'networkpolicies');
 export const LEASE = defineKind<Lease>('coordination.k8s.io/v1', 'Lease', 'leases');
@@ -135,3 +141,15 @@ export const CRD = defineKind<CustomResourceDefinition>(
   'CustomResourceDefinition',
   'customresourcedefinitions',
 );
+
+/** Pods, and the kinds that make them from a template. */
+export const WORKLOADS = [
+  POD,
+  DEPLOYMENT,
+  REPLICA_SET,
+  STATEFUL_SET,
+  DAEMON_SET,
+  JOB,
+  CRON_JOB,
+  REPLICATION_CONTROLLER,
+];

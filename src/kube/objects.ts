@@ -47,7 +47,8 @@ export interface KubeObject {
 /** An object that came from the API server, and so has an identity. */
 export type Stored<T extends KubeObject = KubeObject> = T & { metadata: { uid: string; resourceVersion: string } };
 
-export type PatchOperation = { op: 'add' | 'replace'; path: string; value: unknown } | { op: 'remove'; path: string };
+export type PatchOperation =
+  { op: 'add' | 'replace' | 'test'; path: string; value: unknown } | { op: 'remove'; path: string };
 
 /** A JSON pointer. Label keys hold slashes, which have to be escaped. */
 export function pointer(...segments: readonly (string | number)[]): string {

@@ -3,7 +3,7 @@ import { Label } from '../../api/names.js';
 import type { Namespace } from '../../kube/builtin.js';
 import { isDeleting } from '../../kube/objects.js';
 import { shellWord } from '../../support/shell.js';
-import { keepingAnnotations, threatsTo } from '../import/tracking.js';
+import { keepingAnnotations, threatsTo } from '../../api/tracking.js';
 import type { Finding } from './finding.js';
 
 export function prunable(namespace: Namespace): Finding[] {

@@ -2,7 +2,7 @@
 import { writersOf } from '../../apply/drift.js';
 import { type Namespace, RESOURCE_QUOTA, ROLE_BINDING } from '../../kube/builtin.js';
 import type { KubeObject, OwnerReference } from '../../kube/objects.js';
-import { inHelmRelease } from './tracking.js';
+import { inHelmRelease } from '../../api/tracking.js';
 
 export const GKE = 'GKE';
 

@@ -6,7 +6,7 @@ import type { Draft } from './draft.js';
 import { isTenant, keeperOfKey, tenantOf } from './keepers.js';
 import { Causes, pruned } from './notes.js';
 import { isBookkeeping } from './objects.js';
-import { keepingAnnotations, trackersOf } from './tracking.js';
+import { keepingAnnotations, trackersOf } from '../../api/tracking.js';
 
 export function carryMetadata(draft: Draft, namespace: Namespace): void {
   const { metadata } = namespace;

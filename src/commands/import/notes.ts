@@ -1,5 +1,5 @@
 /** What an import says first. A cause names no namespace, so that all its notes can be shown as one. */
-import type { Tracker } from './tracking.js';
+import type { Tracker } from '../../api/tracking.js';
 
 export interface Cause {
   /** `danger`: data is at stake. `lost`: the file does not say it. `change`: something will differ. `kept`: it is another's. */

@@ -14,7 +14,7 @@ import { filterKeys, nonEmpty } from '../../support/json.js';
 import { type Draft, nameOf } from './draft.js';
 import { keeperOfKey } from './keepers.js';
 import { Causes } from './notes.js';
-import { isTrackingMark, keepingAnnotations, trackersOf } from './tracking.js';
+import { isTrackingMark, keepingAnnotations, trackersOf } from '../../api/tracking.js';
 
 const OURS = new RegExp(OUR_METADATA_KEY);
 

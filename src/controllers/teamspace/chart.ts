@@ -28,6 +28,8 @@ export interface TeamChartProps {
   readonly ownership?: OwnershipMetadata;
   /** Whether the cluster's DNS is where OpenShift has it. @default false */
   readonly openShift?: boolean;
+  /** The value of that label. @default - none, until the namespace has been checked */
+  readonly nodeAccess?: string;
 }
 
 export interface OwnershipMetadata {
@@ -44,7 +46,7 @@ class TeamChart extends Chart {
   constructor(
     scope: Construct,
     id: string,
-    { team, namespace, settings, grants = [], ownership = {}, openShift }: TeamChartProps,
+    { team, namespace, settings, grants = [], ownership = {}, openShift, nodeAccess }: TeamChartProps,
   ) {
     super(scope, id, { labels: { [Label.team]: team } });
     const add = ({ apiVersion, kind }: Kind, metadata: object, body?: object): ApiObject =>
@@ -55,6 +57,7 @@ class TeamChart extends Chart {
         ...(settings.podSecurity && { [Label.podSecurity]: settings.podSecurity }),
         ...(settings.network?.locked && { [Label.networkLocked]: 'true' }),
         ...(settings.parent && { [Label.parent]: settings.parent }),
+        ...(nodeAccess && { [Label.nodeAccess]: nodeAccess }),
         ...ownership.labels,
         [Label.team]: team,
       },

@@ -117,6 +117,7 @@ const OWN_LABELS: string[] = [
   Label.claim,
   Label.protected,
   Label.networkLocked,
+  Label.nodeAccess,
   Label.retainedFrom,
 ];
 

@@ -1,6 +1,7 @@
 /** Decides what to do for a team: the revocations, and then whatever its state allows. It is pure. */
 import { keysAbove } from '../../api/amounts.js';
 import { findCondition } from '../../api/conditions.js';
+import { Label } from '../../api/names.js';
 import { type GrantEntry, type Share, TEAMSPACE, type TeamSpaceStatus } from '../../api/teamspace.js';
 import {
   type Action,
@@ -245,7 +246,14 @@ function compare(
   props: Omit<TeamChartProps, 'team' | 'namespace'>,
   live?: Stored<Namespace>,
 ): NonNullable<Upkeep['compared']> {
-  const [desired, ...rest] = teamObjects({ team: team.metadata.name, namespace: targetNamespace(team), ...props });
+  // A new namespace has no pods. Of any other, a reconciler of its own decides.
+  const nodeAccess = live ? live.metadata.labels?.[Label.nodeAccess] : 'Deny';
+  const [desired, ...rest] = teamObjects({
+    team: team.metadata.name,
+    namespace: targetNamespace(team),
+    nodeAccess,
+    ...props,
+  });
   // Someone else's object counts only where it stands in a child's place.
   const pairs = pairUp(kinds, rest, [...children, ...others]).filter(
     (pair) => pair.desired ?? children.includes(pair.live as Stored),

@@ -450,7 +450,7 @@ spec:
       name: sameLabels
     - expression: (object.metadata.?annotations.orValue({}).all(k, !(k.startsWith('platform.labhub.io/') && k != 'platform.labhub.io/adopt') || object.metadata.?annotations[?k] == oldObject.metadata.?annotations[?k])) && (oldObject.metadata.?annotations.orValue({}).all(k, !(k.startsWith('platform.labhub.io/') && k != 'platform.labhub.io/adopt') || object.metadata.?annotations[?k] == oldObject.metadata.?annotations[?k]))
       name: sameAnnotations
-    - expression: object.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'TeamSpace') == oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'TeamSpace')
+    - expression: object.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion.startsWith('platform.labhub.io/') && o.kind == 'TeamSpace') == oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion.startsWith('platform.labhub.io/') && o.kind == 'TeamSpace')
       name: sameOwner
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -612,7 +612,7 @@ spec:
       name: reserved
     - expression: "!variables.reserved && variables.name != 'teamspace-shared' && !variables.name.startsWith('team-') && object.metadata.?annotations[?'platform.labhub.io/origin'].orValue('') != ''"
       name: isFree
-    - expression: oldObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') != '' || oldObject.metadata.?annotations[?'platform.labhub.io/origin'].orValue('') != '' || size(oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'TeamSpace')) > 0
+    - expression: oldObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') != '' || oldObject.metadata.?annotations[?'platform.labhub.io/origin'].orValue('') != '' || size(oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion.startsWith('platform.labhub.io/') && o.kind == 'TeamSpace')) > 0
       name: marked
     - expression: variables.team != '' && oldObject.metadata.?annotations[?'platform.labhub.io/adopt'].orValue('') == variables.team
       name: consented
@@ -771,9 +771,9 @@ spec:
       message: The worker writes only in teams' namespaces
       reason: Forbidden
   variables:
-    - expression: (request.resource.resource == 'configmaps') && (request.operation != 'DELETE') && (request.namespace in ["teamspace-archive","{{ $options.namespace }}"])
+    - expression: (request.resource.resource == 'configmaps') && (request.operation != 'DELETE' || oldObject.metadata.?labels[?'platform.labhub.io/claim'].orValue('') != '') && (request.namespace in ["teamspace-archive","{{ $options.namespace }}"])
       name: storesRecord
-    - expression: (request.operation == 'UPDATE') && (size(oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'WebApp')) > 0 && size(object.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion == 'platform.labhub.io/v1alpha1' && o.kind == 'WebApp')) == 0) && (object.?spec == oldObject.?spec) && (object.?data == oldObject.?data) && (object.?subjects == oldObject.?subjects)
+    - expression: (request.operation == 'UPDATE') && (size(oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion.startsWith('platform.labhub.io/') && o.kind == 'WebApp')) > 0 && size(object.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion.startsWith('platform.labhub.io/') && o.kind == 'WebApp')) == 0) && (object.?spec == oldObject.?spec) && (object.?data == oldObject.?data) && (object.?subjects == oldObject.?subjects)
       name: onlyDetaches
     - expression: (request.resource.resource == 'rolebindings' || request.resource.resource == 'roles') && (request.operation != 'CREATE') && (has(oldObject.roleRef) && oldObject.metadata.name == 'team-' + oldObject.roleRef.name || oldObject.metadata.?annotations[?'platform.labhub.io/object'].orValue('') != '') && (request.operation == 'DELETE' || (object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([])) && (!has(object.rules) || object.rules == null || size(object.rules) == 0)))
       name: onlyRevokes
@@ -788,6 +788,52 @@ metadata:
   name: teamspace-confine-worker-objects
 spec:
   policyName: teamspace-confine-worker-objects
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-bindings
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username == 'system:serviceaccount:{{ $options.namespace }}:teamspace'
+      name: the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - rolebindings
+        scope: "*"
+  validations:
+    - expression: authorizer.group('rbac.authorization.k8s.io').resource(object.roleRef.kind.lowerAscii() + 's').name(object.roleRef.name).check('assign').allowed() || (oldObject != null && object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([])))
+      message: The worker gives only the roles that --roles names
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-bindings
+spec:
+  policyName: teamspace-confine-worker-bindings
   validationActions:
     - Deny
 ---

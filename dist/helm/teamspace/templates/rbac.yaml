@@ -165,6 +165,73 @@ rules:
     verbs:
       - patch
   - apiGroups:
+      - ""
+    resources:
+      - persistentvolumeclaims
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - pods
+    verbs:
+      - list
+  - apiGroups:
+      - apps
+    resources:
+      - deployments
+    verbs:
+      - list
+  - apiGroups:
+      - apps
+    resources:
+      - replicasets
+    verbs:
+      - list
+  - apiGroups:
+      - apps
+    resources:
+      - statefulsets
+    verbs:
+      - list
+  - apiGroups:
+      - apps
+    resources:
+      - daemonsets
+    verbs:
+      - list
+  - apiGroups:
+      - batch
+    resources:
+      - jobs
+    verbs:
+      - list
+  - apiGroups:
+      - batch
+    resources:
+      - cronjobs
+    verbs:
+      - list
+  - apiGroups:
+      - ""
+    resources:
+      - replicationcontrollers
+    verbs:
+      - list
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resources:
+      - clusterroles
+    verbs:
+      - bind
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resources:
+      - roles
+    verbs:
+      - bind
+  - apiGroups:
       - rbac.authorization.k8s.io
     resourceNames:
       {{- range $options.roles }}
@@ -176,7 +243,7 @@ rules:
     resources:
       - clusterroles
     verbs:
-      - bind
+      - assign
   - apiGroups:
       - ""
     resources:
@@ -212,14 +279,14 @@ rules:
       - configmaps
     verbs:
       - get
-{{- if $.Values.webapps }}
       - list
+{{- if $.Values.webapps }}
       - watch
 {{- end }}
       - create
       - patch
-{{- if $.Values.webapps }}
       - delete
+{{- if $.Values.webapps }}
   - apiGroups:
       - ""
     resources:
@@ -247,7 +314,6 @@ rules:
     resources:
       - pods
     verbs:
-      - list
       - watch
 {{- if $.Values.claims }}
   {{- range $options.objectKinds }}
@@ -255,7 +321,7 @@ rules:
   {{- if not (has . (list "ConfigMap" "LimitRange" "ResourceQuota" "Service" "NetworkPolicy" "Role" "RoleBinding" "Deployment" "teamspaces.platform.labhub.io" "namespaces")) }}
   - {"apiGroups":["{{ $kind.group }}"],"resources":["{{ $kind.plural }}"],"verbs":["get","list","watch","create","patch","delete"]}
   {{- else if eq . "Role" }}
-  - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["roles"],"verbs":["get","list","watch","create","patch","delete","bind","escalate"]}
+  - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["roles"],"verbs":["get","list","watch","create","patch","delete","assign","escalate"]}
   {{- end }}
   {{- end }}
 {{- end }}
@@ -265,7 +331,7 @@ rules:
   {{- if not (has . (list "ConfigMap" "LimitRange" "ResourceQuota" "Service" "NetworkPolicy" "Role" "RoleBinding" "Deployment" "namespaces")) }}
   - {"apiGroups":["{{ $kind.group }}"],"resources":["{{ $kind.plural }}"],"verbs":["get","list","watch","create","patch","delete"]}
   {{- else if eq . "Role" }}
-  - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["roles"],"verbs":["get","list","watch","create","patch","delete","bind","escalate"]}
+  - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["roles"],"verbs":["get","list","watch","create","patch","delete","assign","escalate"]}
   {{- end }}
   {{- end }}
 {{- end }}
@@ -277,7 +343,7 @@ rules:
   {{- if not (has . (list "LimitRange" "ResourceQuota" "NetworkPolicy" "Role" "RoleBinding" "teamspaces.platform.labhub.io" "namespaces")) }}
   - {"apiGroups":["{{ $kind.group }}"],"resources":["{{ $kind.plural }}"],"verbs":["get","list","watch","create","patch","delete"]}
   {{- else if eq . "Role" }}
-  - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["roles"],"verbs":["get","list","watch","create","patch","delete","bind","escalate"]}
+  - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["roles"],"verbs":["get","list","watch","create","patch","delete","assign","escalate"]}
   {{- end }}
   {{- end }}
 {{- end }}
@@ -287,7 +353,7 @@ rules:
   {{- if not (has . (list "LimitRange" "ResourceQuota" "NetworkPolicy" "Role" "RoleBinding" "namespaces")) }}
   - {"apiGroups":["{{ $kind.group }}"],"resources":["{{ $kind.plural }}"],"verbs":["get","list","watch","create","patch","delete"]}
   {{- else if eq . "Role" }}
-  - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["roles"],"verbs":["get","list","watch","create","patch","delete","bind","escalate"]}
+  - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["roles"],"verbs":["get","list","watch","create","patch","delete","assign","escalate"]}
   {{- end }}
   {{- end }}
 {{- end }}

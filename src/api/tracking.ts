@@ -1,6 +1,6 @@
-/** Which deployment tool would delete an object once it leaves Git, and what stops that. `doctor` uses it too. It is pure. */
-import { HELM_RELEASE } from '../../api/names.js';
-import type { Metadata } from '../../kube/objects.js';
+/** Which deployment tool would delete an object once it leaves Git, and what stops that. It is pure. */
+import { HELM_RELEASE } from './names.js';
+import type { Metadata } from '../kube/objects.js';
 
 type Marks = Pick<Metadata, 'labels' | 'annotations'>;
 
