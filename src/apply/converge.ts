@@ -9,8 +9,10 @@ export interface ConvergeOptions {
   resync: boolean;
   /** This very object was applied before, so a difference is someone's change. */
   repair: boolean;
-  /** Write only to the version that was read, or create only if none was. For objects that may be someone else's. */
+  /** Write only to the version that was read, or create only if none was, so a write that lands late does nothing. */
   guarded?: boolean;
+  /** Never a plain create: the object has fields, such as a user's labels, that only a later apply can remove. */
+  applyOnly?: boolean;
   ownsMetadata?: OwnsMetadata;
 }
 
@@ -39,7 +41,7 @@ export function pairUp<K extends ChildKind>(
 
 /** The actions that turn the live object into the desired one, or remove it if none is desired. */
 export function converge({ kind, desired, live }: Pair, options: ConvergeOptions): Action[] {
-  const { resync, repair, guarded, ownsMetadata } = options;
+  const { resync, repair, guarded, applyOnly, ownsMetadata } = options;
   if (!desired) return live && !isDeleting(live) ? [{ type: 'delete', kind, object: live }] : [];
   const apply = (current?: Stored): Action => ({
     type: 'apply',
@@ -50,7 +52,7 @@ export function converge({ kind, desired, live }: Pair, options: ConvergeOptions
   if (!live && !repair) return [apply()];
   if (!live) {
     // A later apply cannot remove a field that a create wrote, so this is only for a body whose additions we remove.
-    const mayCreate = !guarded && !kind.partial && !kind.defaulted;
+    const mayCreate = !applyOnly && !kind.partial && !kind.defaulted;
     return [{ ...apply(), ...(mayCreate && { likelyAbsent: true }), ...repairNote(desired) }];
   }
 

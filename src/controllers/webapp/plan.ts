@@ -84,7 +84,7 @@ export function planApp(observation: AppObservation, synthesize: Synthesize, res
   };
   const stages = compared.map((pair, index) =>
     noted(
-      converge(pair, { resync, repair: repair && !differsByOurWrites(pair), guarded: true }),
+      converge(pair, { resync, repair: repair && !differsByOurWrites(pair), guarded: true, applyOnly: true }),
       found.length === 0 && index === compared.length - 1 && { notice: created },
     ),
   );

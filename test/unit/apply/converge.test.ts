@@ -34,6 +34,17 @@ test('a guarded apply holds only for what was read', () => {
   ).toEqual([found, 'absent']);
 });
 
+test.each([
+  [{}, {}, true],
+  [{}, { guarded: true }, true],
+  [{}, { guarded: true, applyOnly: true }, undefined],
+  [{ partial: true }, { guarded: true }, undefined],
+  [{ defaulted: true }, { guarded: true }, undefined],
+])('a missing object of a kind with %j, repaired with %j, is first created: %p', (traits, options, expected) => {
+  const [action] = converge({ kind: { ...kind, ...traits }, desired }, { repair: true, ...options });
+  expect([action.likelyAbsent, action.onlyIf]).toEqual([expected, options.guarded && 'absent']);
+});
+
 test('a kind of the same name in another group is no match', () => {
   expect(pairUp([kind], [desired], [{ ...live(), apiVersion: 'example.com/v1' }])).toEqual([{ kind, desired }]);
 });

@@ -189,7 +189,8 @@ function planDeclared(
   const ownsMetadata: OwnsMetadata = (_, key) => key === Annotation.prune && isAccess(kind);
   const resync = options.resync || (kind.partial === true && !settled) || !repair;
   const entry = { apiVersion: manifest.apiVersion, kind: manifest.kind, name: manifest.metadata.name, declared };
-  return { ...common, pair, entry, actions: converge(pair, { resync, repair, guarded: true, ownsMetadata }) };
+  const actions = converge(pair, { resync, repair, guarded: true, applyOnly: true, ownsMetadata });
+  return { ...common, pair, entry, actions };
 }
 
 function planLeaving(observed: ObservedObject, observation: Observation, options: ObjectOptions): PlannedObject {
