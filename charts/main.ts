@@ -13,9 +13,9 @@ import { jsonSchema, schemaFileName } from './json-schema.js';
 import { type InstallProps, resolveOptions } from './options.js';
 import { SystemdUnit } from './systemd.js';
 
-const command = withInstallFlags(new Command()).parse();
+const command = withInstallFlags(new Command());
 try {
-  const options = resolveOptions(command.opts<InstallProps>());
+  const options = resolveOptions(command.parse().opts<InstallProps>());
   const app = new App();
   addInstallation(app, options);
   const unit = new SystemdUnit(app, 'unit', options);

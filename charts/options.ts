@@ -1,8 +1,9 @@
-import { DEFAULT_OPTIONS, type InstallOptions } from '../src/api/installation.js';
+import { DEFAULT_OPTIONS, type InstallOptions, OPTION_NAMES } from '../src/api/installation.js';
 import { COPIES_NAME, Label, SHARED_NAMESPACE, WORKER_NAME } from '../src/api/names.js';
 import { nameOfResource, type Resource, resourceNamed } from '../src/api/object-kinds.js';
 import { DURATION, isDnsLabel } from '../src/api/schema.js';
 import { Exit, Failure } from '../src/support/errors.js';
+import { sameJson } from '../src/support/json.js';
 
 /** Every chart takes these. The defaults are those of `dist/`. */
 export type InstallProps = Partial<InstallOptions>;
@@ -17,8 +18,8 @@ export const MOST_PODS = 2 ** 31 - 1;
 
 /** Fills in the defaults. The values end up in CEL rules, object names and a unit file, so their form is checked here. */
 export function resolveOptions(props: InstallProps = {}): InstallOptions {
-  const given = Object.fromEntries(Object.entries(props).filter(([, value]) => value !== undefined));
-  const options: InstallOptions = { ...DEFAULT_OPTIONS, ...given };
+  const set = Object.fromEntries(Object.entries(props).filter(([, value]) => value !== undefined));
+  const options: InstallOptions = { ...DEFAULT_OPTIONS, ...set };
   const { namespace, maxPods, roles, image } = options;
   const demand = (holds: boolean, message: string): void => {
     if (!holds) throw new Failure(message, Exit.usage);
@@ -49,7 +50,11 @@ export function resolveOptions(props: InstallProps = {}): InstallOptions {
     demand(resource !== undefined, `--object-kinds: ${JSON.stringify(name)} ${next}`);
     return nameOfResource(resource as Resource);
   });
-  return { ...options, roles: [...new Set(roles)], objectKinds: [...new Set(objectKinds)] };
+  // Options that were resolved before have every value, and say themselves which were given.
+  const given = OPTION_NAMES.filter(
+    (name) => (props.given?.includes(name) ?? name in set) || !sameJson(options[name], DEFAULT_OPTIONS[name]),
+  );
+  return { ...options, roles: [...new Set(roles)], objectKinds: [...new Set(objectKinds)], given };
 }
 
 export function workerUser({ namespace }: Pick<InstallOptions, 'namespace'>): string {

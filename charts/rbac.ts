@@ -53,8 +53,9 @@ export class RbacChart extends Chart {
         metadata: { name: SHARED_NAMESPACE, annotations: KEPT_BY_HELM },
       });
       grant('shared-', SHARED_NAMESPACE, SOURCE_PERMISSIONS);
-      new k8s.KubeClusterRole(this, 'copies', { metadata: { name: COPIES_NAME }, rules: COPY_PERMISSIONS });
     }
+    // Always, so that copies can be removed after the option has gone. Nothing in the installation binds it.
+    new k8s.KubeClusterRole(this, 'copies', { metadata: { name: COPIES_NAME }, rules: COPY_PERMISSIONS });
     new k8s.KubeClusterRole(this, 'on-call', { metadata: { name: ON_CALL_NAME }, rules: ON_CALL_PERMISSIONS });
     if (options.webapps) this.aggregate('webapp', WEBAPP, ['scale']);
     if (options.claims) this.aggregate('claim', TEAMSPACE_CLAIM);

@@ -3,7 +3,7 @@ kind: CustomResourceDefinition
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-    platform.labhub.io/install-options: '{"namespace":"teamspace-system","maxPods":50,"roles":["admin","edit","view"],"policies":true,"objectKinds":["ServiceAccount","ConfigMap","NetworkPolicy","LimitRange","ResourceQuota"],"copySecrets":false,"maxGrant":"7d","webapps":true,"claims":true}'
+    platform.labhub.io/install-options: '{"namespace":"teamspace-system","maxPods":50,"roles":["admin","edit","view"],"policies":true,"objectKinds":["ServiceAccount","ConfigMap","NetworkPolicy","LimitRange","ResourceQuota"],"copySecrets":false,"maxGrant":"7d","given":[],"webapps":true,"claims":true}'
   labels:
     app.kubernetes.io/part-of: teamspace
   name: teamspaces.platform.labhub.io

@@ -333,6 +333,16 @@ spec:
         resources:
           - configmaps
         scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - secrets
+        scope: "*"
   validations:
     - expression: (request.operation == 'UPDATE' && variables.sameMarks && (!variables.ownsBody || variables.sameBody)) || has(namespaceObject.metadata.deletionTimestamp) || authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed()
       messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' manages this object. Ask for a change to that TeamSpace instead'"
@@ -746,6 +756,17 @@ spec:
           - DELETE
         resources:
           - serviceaccounts
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - secrets
         scope: "*"
   validations:
     - expression: variables.storesRecord || variables.onlyDetaches || variables.onlyRevokes

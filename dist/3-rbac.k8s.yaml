@@ -383,6 +383,23 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/part-of: teamspace
+  name: teamspace-copies
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - secrets
+    verbs:
+      - get
+      - create
+      - patch
+      - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
   name: teamspace-on-call
 rules:
   - apiGroups:

@@ -14,7 +14,8 @@ import { DeploymentChart, POD_LABELS, PORT_NAME } from '../deployment.js';
 import { INSTALLATION_LABELS, type InstallProps } from '../options.js';
 import { PoliciesChart } from '../policies/chart.js';
 import { RbacChart } from '../rbac.js';
-import { fillIn, OPTIONS_HELPER, PLACEHOLDERS, READ_OPTIONS } from './placeholders.js';
+import { OPTIONS_HELPER, READ_OPTIONS } from './options.js';
+import { fillIn, PLACEHOLDERS } from './placeholders.js';
 import { raw, valueOf, when, withSwitches } from './template.js';
 import { chartValues, POD_VALUES, valuesFile, valuesSchema } from './values.js';
 
@@ -29,7 +30,7 @@ const NOTES = `The worker runs in the namespace {{ $options.namespace }}. To che
 
 "helm uninstall" stops the worker, and leaves the CRDs, the admission policies and every team.`;
 
-/** `options` become the defaults of the values. */
+/** The options that were given become the chart's own values. */
 export function helmChart(options: InstallOptions): Record<string, string | object> {
   const { spec, container } = workerPods(options);
   const values = chartValues(options, { replicas: spec.replicas, resources: container.resources });
@@ -37,7 +38,7 @@ export function helmChart(options: InstallOptions): Record<string, string | obje
   const templates = {
     // Not in `crds/`, which Helm never upgrades.
     'crds.yaml': templateOf(CrdsChart, ['policies', ...SWITCHES]),
-    'policies.yaml': when('.Values.policies', [
+    'policies.yaml': when('$options.policies', [
       ...templateOf(PoliciesChart, SWITCHES),
       '{{- else }}',
       ...noPoliciesLeft(),

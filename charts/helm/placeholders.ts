@@ -1,6 +1,6 @@
 /** Installation options that stand for the chart's values, and what takes their place in a template. */
 import { DEFAULT_OPTIONS } from '../../src/api/installation.js';
-import { Annotation, SHARED_NAMESPACE, SYSTEM_NAMESPACE } from '../../src/api/names.js';
+import { Annotation } from '../../src/api/names.js';
 import { nameOfResource, type Resource, usualResources } from '../../src/api/object-kinds.js';
 import { isRecord, sameJson, uniqueBy } from '../../src/support/json.js';
 import { type InstallProps, MOST_PODS } from '../options.js';
@@ -26,33 +26,6 @@ export const PLACEHOLDERS = {
   objectKinds: [otherKind(0), ...KNOWN_KINDS.flatMap((kind, i) => [kind, otherKind(i + 1)])].map(nameOfResource),
 } satisfies InstallProps;
 
-/** Gives `$options`: the values as `resolveOptions` would make them. */
-export const READ_OPTIONS = '{{- $options := include "teamspace.options" . | fromJson }}';
-
-const spellings = Object.fromEntries(
-  usualResources().map((kind) => [[kind.plural, kind.group].filter(Boolean).join('.'), nameOfResource(kind)]),
-);
-const resources = Object.fromEntries(usualResources().map((kind) => [nameOfResource(kind), kind]));
-
-export const OPTIONS_HELPER = `{{- define "teamspace.options" }}
-{{- $namespace := .Values.namespace | default (ternary "${SYSTEM_NAMESPACE}" .Release.Namespace (eq .Release.Namespace "default")) }}
-{{- if eq $namespace "${SHARED_NAMESPACE}" }}
-{{- fail "${SHARED_NAMESPACE} holds the sources of copies. Install in another namespace" }}
-{{- end }}
-{{- $names := fromJson \`${JSON.stringify(spellings)}\` }}
-{{- $resources := fromJson \`${JSON.stringify(resources)}\` }}
-{{- $kinds := list }}
-{{- range .Values.objectKinds }}
-{{- $kinds = append $kinds (get $names . | default .) | uniq }}
-{{- $parts := splitn "." 2 . }}
-{{- if not (hasKey $resources .) }}
-{{- $_ := set $resources . (dict "plural" $parts._0 "group" ($parts._1 | default "")) }}
-{{- end }}
-{{- end }}
-{{- $options := dict "namespace" $namespace "roles" (uniq .Values.roles) "objectKinds" $kinds "resources" $resources }}
-{{- toJson $options }}
-{{- end }}`;
-
 /** The objects, which were synthesized with `PLACEHOLDERS`, as lines of a template. */
 export function fillIn(objects: unknown[]): string[] {
   return linesOf(rewrite(objects, replacement) as unknown[]).map((line) =>
@@ -62,16 +35,13 @@ export function fillIn(objects: unknown[]): string[] {
 
 function replacement(node: unknown): unknown {
   if (node === PLACEHOLDERS.namespace) return valueOf('$options.namespace');
-  if (node === PLACEHOLDERS.image) return valueOf('.Values.image');
-  if (node === PLACEHOLDERS.maxPods) return valueOf('.Values.maxPods');
+  if (node === PLACEHOLDERS.image) return valueOf('$options.image');
+  if (node === PLACEHOLDERS.maxPods) return valueOf('$options.maxPods');
   if (node === PLACEHOLDERS.roles[0]) return raw('{{- range $options.roles }}\n- {{ toJson . }}\n{{- end }}');
   if (Array.isArray(node)) return withKindLoop(node);
   const recorded = isRecord(node) && node[Annotation.installOptions];
   if (typeof recorded !== 'string') return node;
-  const source = (key: string): string => (key in PLACEHOLDERS && key !== 'maxPods' ? '$options' : '.Values');
-  const fields = Object.keys(JSON.parse(recorded) as object).map(
-    (key) => `"${key}":{{ toJson ${source(key)}.${key} }}`,
-  );
+  const fields = Object.keys(JSON.parse(recorded) as object).map((key) => `"${key}":{{ toJson $options.${key} }}`);
   return { ...(node as object), [Annotation.installOptions]: raw(`'{${fields.join()}}'`) };
 }
 

@@ -40,7 +40,7 @@ export function linesOf(objects: unknown[]): string[] {
     });
 }
 
-/** One template that gives `render`'s lines for every setting of the switches, which are names of Helm values. */
+/** One template that gives `render`'s lines for every setting of the switches, which are names of options. */
 export function withSwitches<S extends string>(
   switches: readonly S[],
   render: (setting: Partial<Record<S, boolean>>) => string[],
@@ -50,7 +50,7 @@ export function withSwitches<S extends string>(
     const [on = [], off = []] = [true, false].map((value) => merged(rest, { ...setting, [name]: value }));
     const comparator = (a: Line, b: Line): boolean => a.text === b.text && a.conditions.join() === b.conditions.join();
     return diffArrays(on, off, { comparator }).flatMap(({ value, added, removed }) => {
-      const condition = removed ? [`$.Values.${name}`] : added ? [`not $.Values.${name}`] : [];
+      const condition = removed ? [`$options.${name}`] : added ? [`not $options.${name}`] : [];
       return value.map(({ text, conditions }) => ({ text, conditions: [...condition, ...conditions] }));
     });
   };

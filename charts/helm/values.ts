@@ -1,6 +1,6 @@
 /** The chart's values. One schema gives `values.schema.json`, and `values.yaml` with its comments. */
 import { Document, isMap, isScalar } from 'yaml';
-import type { InstallOptions } from '../../src/api/installation.js';
+import { DEFAULT_OPTIONS, type InstallOptions, isGiven, type OptionName } from '../../src/api/installation.js';
 import { COPIES_NAME, SYSTEM_NAMESPACE } from '../../src/api/names.js';
 import { nameOfResource, RESOURCE_NAME, usualResources } from '../../src/api/object-kinds.js';
 import { DNS_LABEL, DURATION, QUALIFIED_NAME } from '../../src/api/schema.js';
@@ -35,14 +35,13 @@ export const POD_VALUES: Values = {
   }),
 };
 
-function optionValues(options: InstallOptions): Record<Exclude<keyof InstallOptions, 'given'>, Value> {
-  const namespace = options.namespace === SYSTEM_NAMESPACE ? '' : options.namespace;
+function optionValues(options: InstallOptions): Record<OptionName, Value> {
   return {
     image: value('string', "The worker's image.", options.image, { pattern: IMAGE }),
     namespace: value(
       'string',
       `The worker's namespace. Empty: the release's, or ${SYSTEM_NAMESPACE} if that is "default".`,
-      namespace,
+      options.namespace === SYSTEM_NAMESPACE ? '' : options.namespace,
       { pattern: `^$|${DNS_LABEL}`, maxLength: 63 },
     ),
     maxPods: value('integer', 'The most that spec.pods may be.', options.maxPods, { minimum: 1, maximum: MOST_PODS }),
@@ -81,7 +80,12 @@ export function chartValues(options: InstallOptions, pods: { replicas: unknown; 
       labels: value('object', 'The labels by which your Prometheus selects it.', {}, TEXT_MAP),
     });
   return {
-    ...optionValues(options),
+    // A default in values.yaml could not be told from a value that was given.
+    ...mapValues(optionValues(options), ({ default: initial, ...option }, name) =>
+      isGiven(options, name as OptionName)
+        ? { ...option, default: initial }
+        : { ...option, description: `${option.description} Default: ${JSON.stringify(initial)}` },
+    ),
     replicas: value('integer', 'How many pods run. One of them leads.', pods.replicas, { minimum: 0 }),
     resources: value('object', "The worker's requests and limits.", pods.resources),
     ...POD_VALUES,
@@ -102,8 +106,10 @@ export function valuesSchema(values: Values): object {
       global: value('object', 'Not used.', undefined),
       enabled: value('boolean', 'For the condition of a parent chart.', undefined),
     }),
-    // `null` takes a value out, and an option that is missing would read as switched off.
-    required: Object.keys(values).filter((name) => !(name in POD_VALUES) && name !== 'resources'),
+    // `null` takes a value out.
+    required: Object.keys(values).filter(
+      (name) => !(name in POD_VALUES || name in DEFAULT_OPTIONS) && name !== 'resources',
+    ),
   };
 }
 
@@ -119,5 +125,10 @@ export function valuesFile(values: Values): string {
     }
   };
   comment(document.contents, values);
+  const unset = Object.entries(values).filter(([, each]) => each.default === undefined && !each.properties);
+  document.commentBefore = [
+    ' An option that is not set keeps its installed value. The defaults are for a first installation.',
+    ...unset.map(([name, { description }]) => `   ${name}: ${description}`),
+  ].join('\n');
   return document.toString();
 }

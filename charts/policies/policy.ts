@@ -30,15 +30,12 @@ export function on(kind: Kind, operations: Operation[], subresources: string[] =
   return { apiGroups: [groupOf(kind)], apiVersions: ['*'], resources, operations };
 }
 
-/** These kinds, and all others that `objects` and `copies` may have. */
+/** These kinds, and all others that `objects` and `copies` may have. Copies of Secrets can outlast `--copy-secrets`. */
 export function objectKindsOf(options: InstallOptions, covered: readonly Kind[]): Kind[] {
   const declared = objectResources(options).map(({ group, plural }) =>
     defineKind(group ? `${group}/*` : '*', '', plural),
   );
-  return uniqueBy(
-    [...covered, ...declared, ...(options.copySecrets ? [SECRET] : [])],
-    (kind) => `${kind.plural}.${groupOf(kind)}`,
-  );
+  return uniqueBy([...covered, ...declared, SECRET], (kind) => `${kind.plural}.${groupOf(kind)}`);
 }
 
 export const all = (...conditions: string[]): string => conditions.map((condition) => `(${condition})`).join(' && ');

@@ -14,7 +14,8 @@ function servedVersion(
 
 /** The image is left out: the Deployment has it, and `kubectl set image` changes it there. */
 export function recordOptions({ image, ...options }: InstallOptions): Record<string, string> {
-  return { [Annotation.installOptions]: JSON.stringify(options) };
+  const given = options.given?.filter((name) => name !== 'image');
+  return { [Annotation.installOptions]: JSON.stringify({ ...options, given }) };
 }
 
 /** What a CRD that is older than the record, or whose record is broken, does not say is left out. */

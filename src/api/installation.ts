@@ -36,6 +36,7 @@ export const DEFAULT_SCHEMA_OPTIONS: SchemaOptions = {
   objectKinds: DEFAULT_OBJECT_KINDS,
   copySecrets: false,
   maxGrant: DEFAULT_MAX_GRANT,
+  given: [],
 };
 
 export interface InstallOptions extends SchemaOptions {
@@ -53,3 +54,7 @@ export const DEFAULT_OPTIONS: InstallOptions = {
   webapps: true,
   claims: true,
 };
+
+export type OptionName = Exclude<keyof InstallOptions, 'given'>;
+
+export const OPTION_NAMES = Object.keys(DEFAULT_OPTIONS).filter((name) => name !== 'given') as OptionName[];

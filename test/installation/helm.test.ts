@@ -6,7 +6,6 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { parse, parseAllDocuments } from 'yaml';
 import { installationObjects } from '../../charts/installation.js';
-import { DEFAULT_OPTIONS } from '../../src/api/installation.js';
 import { nameOfResource, usualResources } from '../../src/api/object-kinds.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { WEBAPP } from '../../src/api/webapp.js';
@@ -78,7 +77,7 @@ describe('helm template', () => {
 
   test("puts the worker in the release's namespace, which is Helm's to create", async () => {
     const expected = installationObjects({ namespace: 'ops' }).filter(({ kind }) => kind !== 'Namespace');
-    expect(byKey(await rendered({ objectKinds: DEFAULT_OPTIONS.objectKinds }, '-n', 'ops'))).toEqual(byKey(expected));
+    expect(byKey(await rendered({}, '-n', 'ops'))).toEqual(byKey(expected));
     await expect(rendered({}, '-n', 'teamspace-shared')).rejects.toThrow('holds the sources of copies');
   });
 

@@ -1,31 +1,15 @@
-# The worker's image.
-image: localhost/teamspace:dev
-# The worker's namespace. Empty: the release's, or teamspace-system if that is "default".
-namespace: ""
-# The most that spec.pods may be.
-maxPods: 50
-# The ClusterRoles that members may be given.
-roles:
-  - admin
-  - edit
-  - view
-# All the kinds that objects may hold, each as Role or as <plural>.<group>. For Secrets, use copySecrets.
-objectKinds:
-  - ServiceAccount
-  - ConfigMap
-  - NetworkPolicy
-  - LimitRange
-  - ResourceQuota
-# Whether copies may name Secrets.
-copySecrets: false
-# The longest that a grant may last, such as 12h or 7d.
-maxGrant: 7d
-# The admission policies. They need Kubernetes 1.30.
-policies: true
-# WebApp, and the worker's rights over workloads.
-webapps: true
-# TeamSpaceClaim, and the worker's right to create TeamSpaces.
-claims: true
+# An option that is not set keeps its installed value. The defaults are for a first installation.
+#   image: The worker's image. Default: "localhost/teamspace:dev"
+#   namespace: The worker's namespace. Empty: the release's, or teamspace-system if that is "default". Default: ""
+#   maxPods: The most that spec.pods may be. Default: 50
+#   roles: The ClusterRoles that members may be given. Default: ["admin","edit","view"]
+#   objectKinds: All the kinds that objects may hold, each as Role or as <plural>.<group>. For Secrets, use copySecrets. Default: ["ServiceAccount","ConfigMap","NetworkPolicy","LimitRange","ResourceQuota"]
+#   copySecrets: Whether copies may name Secrets. Default: false
+#   maxGrant: The longest that a grant may last, such as 12h or 7d. Default: "7d"
+#   policies: The admission policies. They need Kubernetes 1.30. Default: true
+#   webapps: WebApp, and the worker's rights over workloads. Default: true
+#   claims: TeamSpaceClaim, and the worker's right to create TeamSpaces. Default: true
+
 # How many pods run. One of them leads.
 replicas: 2
 # The worker's requests and limits.

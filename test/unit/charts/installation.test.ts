@@ -2,8 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { parseAllDocuments } from 'yaml';
 import { installationObjects } from '../../../charts/installation.js';
+import { resolveOptions } from '../../../charts/options.js';
 import { apiReference } from '../../../scripts/api-reference.js';
 import { recordedOptions } from '../../../src/api/crd.js';
+import { COPIES_NAME } from '../../../src/api/names.js';
 import { teamspace } from '../../support/command.js';
 
 const documents = (text) => parseAllDocuments(text).map((document) => document.toJS());
@@ -22,10 +24,13 @@ test('the API reference is the one that the schema gives', async () => {
   expect(readFileSync('docs/reference/api.md', 'utf8')).toBe(await apiReference());
 });
 
-test('no rule has a wildcard or touches Secrets', () => {
-  const rules = [...ofKind('ClusterRole'), ...ofKind('Role')].flatMap((role) => role.rules);
+test('no rule has a wildcard, and the one role that touches Secrets is bound nowhere', () => {
+  const roles = [...ofKind('ClusterRole'), ...ofKind('Role')].filter(({ metadata }) => metadata.name !== COPIES_NAME);
+  const rules = roles.flatMap((role) => role.rules);
   expect(rules.length).toBeGreaterThan(10);
   expect(JSON.stringify(rules)).not.toMatch(/\*|secrets|escalate|impersonate/);
+  expect(ofKind('ClusterRole').map(({ metadata }) => metadata.name)).toContain(COPIES_NAME);
+  expect(JSON.stringify([rules, ofKind('ClusterRoleBinding'), ofKind('RoleBinding')])).not.toContain(COPIES_NAME);
 });
 
 test('with --copy-secrets, no right over Secrets holds across the cluster', () => {
@@ -88,7 +93,7 @@ test('the options reach the CRD, the rights and the Deployment', async () => {
   const { pods, members } =
     named('CustomResourceDefinition').spec.versions[0].schema.openAPIV3Schema.properties.spec.properties;
   expect([pods.maximum, members.items.properties.role.enum]).toEqual([200, ['view', 'auditor']]);
-  expect(named('ClusterRole').rules.find(({ verbs }) => verbs.includes('bind')).resourceNames).toEqual([
+  expect(named('ClusterRole').rules.find(({ verbs }) => verbs.includes('assign')).resourceNames).toEqual([
     'view',
     'auditor',
   ]);
@@ -122,3 +127,44 @@ test.each([
   const objects = documents((await teamspace(['manifests'], { env })).stdout);
   expect(recordedOptions(objects.find(({ kind }) => kind === 'CustomResourceDefinition'))).toMatchObject(options);
 });
+
+test.each([
+  [[], {}, []],
+  [['--image', 'a/b:1'], { TEAMSPACE_NO_CLAIMS: '' }, []],
+  [['--max-pods', '50', '--webapps', '--no-copy-secrets'], {}, ['maxPods', 'copySecrets', 'webapps']],
+  [['--policies'], { TEAMSPACE_ROLES: 'view', TEAMSPACE_NO_CLAIMS: '0' }, ['roles', 'policies', 'claims']],
+])('with the flags %j and the variables %j, the CRD records as given %j', async (flags, env, given) => {
+  const [crd] = documents((await teamspace(['manifests', ...flags], { env })).stdout);
+  expect(recordedOptions(crd)).toMatchObject({
+    given,
+    policies: true,
+    webapps: true,
+    claims: true,
+    copySecrets: false,
+  });
+});
+
+test('a flag beats its variable', async () => {
+  const env = { TEAMSPACE_NO_WEBAPPS: '1', TEAMSPACE_COPY_SECRETS: '1' };
+  const [crd] = documents((await teamspace(['manifests', '--webapps', '--no-copy-secrets'], { env })).stdout);
+  expect(recordedOptions(crd)).toMatchObject({ webapps: true, copySecrets: false });
+});
+
+test('what was given survives being resolved again', () => {
+  const once = resolveOptions({ maxPods: 50, roles: undefined });
+  expect([once.given, resolveOptions(once).given]).toEqual([['maxPods'], ['maxPods']]);
+  expect(resolveOptions({ ...once, claims: false }).given).toEqual(['maxPods', 'claims']);
+});
+
+test.each(['COPY_SECRETS', 'NO_POLICIES', 'NO_WEBAPPS', 'NO_CLAIMS'])(
+  'TEAMSPACE_%s=disabled is an error',
+  async (name) => {
+    const env = { [`TEAMSPACE_${name}`]: 'disabled' };
+    expect(await teamspace(['manifests'], { env })).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringMatching(`TEAMSPACE_${name} is "disabled". Set it to 1, true, yes, on .* 0, false, no, off`),
+    });
+    expect((await teamspace(['--version'], { env })).code).toBe(0);
+  },
+);

@@ -5,7 +5,7 @@ kind: CustomResourceDefinition
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-    platform.labhub.io/install-options: '{"namespace":{{ toJson $options.namespace }},"maxPods":{{ toJson .Values.maxPods }},"roles":{{ toJson $options.roles }},"policies":{{ toJson .Values.policies }},"objectKinds":{{ toJson $options.objectKinds }},"copySecrets":{{ toJson .Values.copySecrets }},"maxGrant":{{ toJson .Values.maxGrant }},"webapps":{{ toJson .Values.webapps }},"claims":{{ toJson .Values.claims }}}'
+    platform.labhub.io/install-options: '{"namespace":{{ toJson $options.namespace }},"maxPods":{{ toJson $options.maxPods }},"roles":{{ toJson $options.roles }},"policies":{{ toJson $options.policies }},"objectKinds":{{ toJson $options.objectKinds }},"copySecrets":{{ toJson $options.copySecrets }},"maxGrant":{{ toJson $options.maxGrant }},"given":{{ toJson $options.given }},"webapps":{{ toJson $options.webapps }},"claims":{{ toJson $options.claims }}}'
   labels:
     app.kubernetes.io/part-of: teamspace
   name: teamspaces.platform.labhub.io
@@ -90,7 +90,7 @@ spec:
                   x-kubernetes-validations:
                     - message: each key must be a ResourceQuota key, such as "requests.storage", "limits.memory", "count/jobs.batch" or "requests.nvidia.com/gpu"
                       rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && !k.matches('^[^/]{254}') && (k.contains('/') || k.matches('^(pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims|requests[.]storage|((requests|limits)[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+)$')))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                     - message: Kubernetes ignores such a key. A device is limited as "requests.nvidia.com/gpu", and a storage class as "fast.storageclass.storage.k8s.io/requests.storage"
                       optionalOldSelf: true
                       rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self.all(k, !k.contains('/') || k.matches('^(count/|requests[.][^/]+/|openshift[.]io/imagestreams$)|[.]deviceclass[.]resource[.]k8s[.]io/devices$|[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims)$')))
@@ -130,7 +130,7 @@ spec:
                           x-kubernetes-validations:
                             - message: must be a quantity such as "2" or "500m"
                               rule: self.matches('^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$')
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                             - message: 'CPU is counted in cores, or with "m" in thousandths: write such as "2" or "500m"'
                               optionalOldSelf: true
                               rule: (oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || !(self.endsWith('M') || self.endsWith('G') || self.endsWith('T') || self.endsWith('P') || self.endsWith('E') || self.endsWith('i'))))
@@ -142,14 +142,14 @@ spec:
                           x-kubernetes-validations:
                             - message: must be a quantity such as "512Mi" or "8Gi"
                               rule: self.matches('^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$')
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                             - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                               optionalOldSelf: true
                               rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
 {{- end }}
                         pods:
                           description: How many pods may run.
-                          maximum: {{ toJson .Values.maxPods }}
+                          maximum: {{ toJson $options.maxPods }}
                           minimum: 1
                           type: integer
                         quota:
@@ -168,7 +168,7 @@ spec:
                           x-kubernetes-validations:
                             - message: each key must be a ResourceQuota key, such as "requests.storage", "limits.memory", "count/jobs.batch" or "requests.nvidia.com/gpu"
                               rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && !k.matches('^[^/]{254}') && (k.contains('/') || k.matches('^(pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims|requests[.]storage|((requests|limits)[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+)$')))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                             - message: Kubernetes ignores such a key. A device is limited as "requests.nvidia.com/gpu", and a storage class as "fast.storageclass.storage.k8s.io/requests.storage"
                               optionalOldSelf: true
                               rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self.all(k, !k.contains('/') || k.matches('^(count/|requests[.][^/]+/|openshift[.]io/imagestreams$)|[.]deviceclass[.]resource[.]k8s[.]io/devices$|[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims)$')))
@@ -228,7 +228,7 @@ spec:
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                               rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                             - message: 'CPU is counted in cores, or with "m" in thousandths: write such as "2" or "500m"'
                               optionalOldSelf: true
                               rule: (oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || !(self.endsWith('M') || self.endsWith('G') || self.endsWith('T') || self.endsWith('P') || self.endsWith('E') || self.endsWith('i'))))
@@ -242,7 +242,7 @@ spec:
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                               rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                             - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                               optionalOldSelf: true
                               rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
@@ -256,7 +256,7 @@ spec:
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                               rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                             - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                               optionalOldSelf: true
                               rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
@@ -274,7 +274,7 @@ spec:
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                               rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                             - message: 'CPU is counted in cores, or with "m" in thousandths: write such as "2" or "500m"'
                               optionalOldSelf: true
                               rule: (oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || !(self.endsWith('M') || self.endsWith('G') || self.endsWith('T') || self.endsWith('P') || self.endsWith('E') || self.endsWith('i'))))
@@ -288,7 +288,7 @@ spec:
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                               rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                             - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                               optionalOldSelf: true
                               rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
@@ -302,7 +302,7 @@ spec:
                           x-kubernetes-validations:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                               rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                             - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                               optionalOldSelf: true
                               rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
@@ -341,7 +341,7 @@ spec:
                   x-kubernetes-validations:
                     - message: must be a quantity such as "2" or "500m", or "unlimited"
                       rule: self.matches('^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$|^unlimited$')
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                     - message: 'CPU is counted in cores, or with "m" in thousandths: write such as "2" or "500m"'
                       optionalOldSelf: true
                       rule: (oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || !(self.endsWith('M') || self.endsWith('G') || self.endsWith('T') || self.endsWith('P') || self.endsWith('E') || self.endsWith('i'))))
@@ -416,7 +416,7 @@ spec:
                         rule: self.kind != 'ServiceAccount' || self.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
                   maxItems: 256
                   type: array
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                   x-kubernetes-validations:
                     - message: the names, as stored, where each <, >, & and control character takes 6 bytes, must come to at most 128 KiB in all. Shorten or remove some
                       optionalOldSelf: true
@@ -429,7 +429,7 @@ spec:
                   x-kubernetes-validations:
                     - message: must be a quantity such as "512Mi" or "8Gi"
                       rule: self.matches('^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$')
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                     - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                       optionalOldSelf: true
                       rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
@@ -443,7 +443,7 @@ spec:
                       rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                     - message: "default, kube-* and the worker's own namespaces cannot be adopted: name another one"
                       rule: "!(self in [\"default\",\"teamspace-system\",\"teamspace-archive\",\"{{ $options.namespace }}\"]) && !self.startsWith('kube-')"
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                     - message: "teamspace-shared holds the sources of copies, and cannot be adopted: name another one"
                       optionalOldSelf: true
                       rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self != 'teamspace-shared')
@@ -466,7 +466,7 @@ spec:
                           rule: self.all(k, !k.matches('^([^/]*[.])?platform[.]labhub[.]io/') && !(k in ["kubernetes.io/metadata.name","pod-security.kubernetes.io/enforce","kubectl.kubernetes.io/last-applied-configuration"]))
                         - message: the keys and values must come to at most 255 KiB in all. Shorten or remove some
                           rule: self.map(x, size(x) + size(bytes(self[x]))).sum() <= 261120
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                         - message: the values, as stored, where each <, >, & and control character takes 6 bytes, must come to at most 400 KiB in all. Shorten or remove some
                           optionalOldSelf: true
                           rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self.map(x, size(bytes(self[x])) + size(self[x].findAll("[\"\\\\\\t\\n\\r]")) + 5 * size(self[x].findAll("[<>&\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\x7f-\\x9f]"))).sum() <= 409600)
@@ -644,7 +644,7 @@ spec:
                             rule: "!has(self.except) || has(self.cidr)"
                       maxItems: 64
                       type: array
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                       x-kubernetes-validations:
                         - message: 'must be the first address of its range, with no leading zeros and no IPv4 within IPv6: "192.0.2.0/24", or "192.0.2.7/32" for one address'
                           optionalOldSelf: true
@@ -804,7 +804,7 @@ spec:
                             rule: "!has(self.except) || has(self.cidr)"
                       maxItems: 64
                       type: array
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                       x-kubernetes-validations:
                         - message: 'must be the first address of its range, with no leading zeros and no IPv4 within IPv6: "192.0.2.0/24", or "192.0.2.7/32" for one address'
                           optionalOldSelf: true
@@ -898,7 +898,7 @@ spec:
                   type: string
                 pods:
                   description: How many pods the team may run.
-                  maximum: {{ toJson .Values.maxPods }}
+                  maximum: {{ toJson $options.maxPods }}
                   minimum: 1
                   type: integer
                 quota:
@@ -917,7 +917,7 @@ spec:
                   x-kubernetes-validations:
                     - message: each key must be a ResourceQuota key, such as "requests.storage", "limits.memory", "count/jobs.batch" or "requests.nvidia.com/gpu"
                       rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && !k.matches('^[^/]{254}') && (k.contains('/') || k.matches('^(pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims|requests[.]storage|((requests|limits)[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+)$')))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                     - message: Kubernetes ignores such a key. A device is limited as "requests.nvidia.com/gpu", and a storage class as "fast.storageclass.storage.k8s.io/requests.storage"
                       optionalOldSelf: true
                       rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self.all(k, !k.contains('/') || k.matches('^(count/|requests[.][^/]+/|openshift[.]io/imagestreams$)|[.]deviceclass[.]resource[.]k8s[.]io/devices$|[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims)$')))
@@ -1684,29 +1684,29 @@ spec:
           type: object
           x-kubernetes-validations:
             - message: 'spec is required: write at least "spec: {pods: 10}"'
-{{- if $.Values.policies }}
+{{- if $options.policies }}
               optionalOldSelf: true
               rule: (has(self.spec)) || (oldSelf.hasValue() && !oldSelf.value().?spec.hasValue())
 {{- end }}
-{{- if not $.Values.policies }}
+{{- if not $options.policies }}
               rule: has(self.spec)
 {{- end }}
             - fieldPath: .metadata.name
               message: the name must be at most 58 lower-case letters, digits and "-", starting and ending with a letter or a digit
-{{- if $.Values.policies }}
+{{- if $options.policies }}
               optionalOldSelf: true
               rule: (self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$') && size(self.metadata.name) <= 58) || (oldSelf.hasValue() && true)
 {{- end }}
-{{- if not $.Values.policies }}
+{{- if not $options.policies }}
               rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$') && size(self.metadata.name) <= 58
 {{- end }}
             - fieldPath: .spec.namespace
               message: 'a namespace that starts with "team-" belongs to the TeamSpace of that name: name this one after it'
-{{- if $.Values.policies }}
+{{- if $options.policies }}
               optionalOldSelf: true
               rule: (!has(self.spec) || !has(self.spec.__namespace__) || !self.spec.__namespace__.startsWith('team-') || self.spec.__namespace__ == 'team-' + self.metadata.name) || (oldSelf.hasValue() && true)
 {{- end }}
-{{- if not $.Values.policies }}
+{{- if not $options.policies }}
               rule: "!has(self.spec) || !has(self.spec.__namespace__) || !self.spec.__namespace__.startsWith('team-') || self.spec.__namespace__ == 'team-' + self.metadata.name"
 {{- end }}
       served: true
@@ -1778,7 +1778,7 @@ spec:
                   x-kubernetes-validations:
                     - message: each key must be a ResourceQuota key, such as "requests.storage", "limits.memory", "count/jobs.batch" or "requests.nvidia.com/gpu"
                       rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && !k.matches('^[^/]{254}') && (k.contains('/') || k.matches('^(pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims|requests[.]storage|((requests|limits)[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+)$')))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                     - message: Kubernetes ignores such a key. A device is limited as "requests.nvidia.com/gpu", and a storage class as "fast.storageclass.storage.k8s.io/requests.storage"
                       optionalOldSelf: true
                       rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self.all(k, !k.contains('/') || k.matches('^(count/|requests[.][^/]+/|openshift[.]io/imagestreams$)|[.]deviceclass[.]resource[.]k8s[.]io/devices$|[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims)$')))
@@ -1817,7 +1817,7 @@ spec:
                       x-kubernetes-validations:
                         - message: each key must be a ResourceQuota key, such as "requests.storage", "limits.memory", "count/jobs.batch" or "requests.nvidia.com/gpu"
                           rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && !k.matches('^[^/]{254}') && (k.contains('/') || k.matches('^(pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims|requests[.]storage|((requests|limits)[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+)$')))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                         - message: Kubernetes ignores such a key. A device is limited as "requests.nvidia.com/gpu", and a storage class as "fast.storageclass.storage.k8s.io/requests.storage"
                           optionalOldSelf: true
                           rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self.all(k, !k.contains('/') || k.matches('^(count/|requests[.][^/]+/|openshift[.]io/imagestreams$)|[.]deviceclass[.]resource[.]k8s[.]io/devices$|[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims)$')))
@@ -1857,7 +1857,7 @@ spec:
                               x-kubernetes-validations:
                                 - message: must be a quantity such as "2" or "500m"
                                   rule: self.matches('^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$')
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                                 - message: 'CPU is counted in cores, or with "m" in thousandths: write such as "2" or "500m"'
                                   optionalOldSelf: true
                                   rule: (oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || !(self.endsWith('M') || self.endsWith('G') || self.endsWith('T') || self.endsWith('P') || self.endsWith('E') || self.endsWith('i'))))
@@ -1869,14 +1869,14 @@ spec:
                               x-kubernetes-validations:
                                 - message: must be a quantity such as "512Mi" or "8Gi"
                                   rule: self.matches('^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$')
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                                 - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                                   optionalOldSelf: true
                                   rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
 {{- end }}
                             pods:
                               description: How many pods may run.
-                              maximum: {{ toJson .Values.maxPods }}
+                              maximum: {{ toJson $options.maxPods }}
                               minimum: 1
                               type: integer
                             quota:
@@ -1895,7 +1895,7 @@ spec:
                               x-kubernetes-validations:
                                 - message: each key must be a ResourceQuota key, such as "requests.storage", "limits.memory", "count/jobs.batch" or "requests.nvidia.com/gpu"
                                   rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && !k.matches('^[^/]{254}') && (k.contains('/') || k.matches('^(pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims|requests[.]storage|((requests|limits)[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+)$')))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                                 - message: Kubernetes ignores such a key. A device is limited as "requests.nvidia.com/gpu", and a storage class as "fast.storageclass.storage.k8s.io/requests.storage"
                                   optionalOldSelf: true
                                   rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self.all(k, !k.contains('/') || k.matches('^(count/|requests[.][^/]+/|openshift[.]io/imagestreams$)|[.]deviceclass[.]resource[.]k8s[.]io/devices$|[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims)$')))
@@ -1948,7 +1948,7 @@ spec:
                               x-kubernetes-validations:
                                 - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                                   rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                                 - message: 'CPU is counted in cores, or with "m" in thousandths: write such as "2" or "500m"'
                                   optionalOldSelf: true
                                   rule: (oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || !(self.endsWith('M') || self.endsWith('G') || self.endsWith('T') || self.endsWith('P') || self.endsWith('E') || self.endsWith('i'))))
@@ -1962,7 +1962,7 @@ spec:
                               x-kubernetes-validations:
                                 - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                                   rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                                 - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                                   optionalOldSelf: true
                                   rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
@@ -1976,7 +1976,7 @@ spec:
                               x-kubernetes-validations:
                                 - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                                   rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                                 - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                                   optionalOldSelf: true
                                   rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
@@ -1994,7 +1994,7 @@ spec:
                               x-kubernetes-validations:
                                 - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                                   rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                                 - message: 'CPU is counted in cores, or with "m" in thousandths: write such as "2" or "500m"'
                                   optionalOldSelf: true
                                   rule: (oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || !(self.endsWith('M') || self.endsWith('G') || self.endsWith('T') || self.endsWith('P') || self.endsWith('E') || self.endsWith('i'))))
@@ -2008,7 +2008,7 @@ spec:
                               x-kubernetes-validations:
                                 - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                                   rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                                 - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                                   optionalOldSelf: true
                                   rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
@@ -2022,7 +2022,7 @@ spec:
                               x-kubernetes-validations:
                                 - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                                   rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                                 - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                                   optionalOldSelf: true
                                   rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
@@ -2109,7 +2109,7 @@ spec:
                             rule: self.kind != 'ServiceAccount' || self.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
                       maxItems: 256
                       type: array
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                       x-kubernetes-validations:
                         - message: the names, as stored, where each <, >, & and control character takes 6 bytes, must come to at most 128 KiB in all. Shorten or remove some
                           optionalOldSelf: true
@@ -2122,7 +2122,7 @@ spec:
                       x-kubernetes-validations:
                         - message: must be a quantity such as "512Mi" or "8Gi"
                           rule: self.matches('^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$')
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                         - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                           optionalOldSelf: true
                           rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
@@ -2145,7 +2145,7 @@ spec:
                               rule: self.all(k, !k.matches('^([^/]*[.])?platform[.]labhub[.]io/') && !(k in ["kubernetes.io/metadata.name","pod-security.kubernetes.io/enforce","kubectl.kubernetes.io/last-applied-configuration"]))
                             - message: the keys and values must come to at most 255 KiB in all. Shorten or remove some
                               rule: self.map(x, size(x) + size(bytes(self[x]))).sum() <= 261120
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                             - message: the values, as stored, where each <, >, & and control character takes 6 bytes, must come to at most 400 KiB in all. Shorten or remove some
                               optionalOldSelf: true
                               rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self.map(x, size(bytes(self[x])) + size(self[x].findAll("[\"\\\\\\t\\n\\r]")) + 5 * size(self[x].findAll("[<>&\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\x7f-\\x9f]"))).sum() <= 409600)
@@ -2323,7 +2323,7 @@ spec:
                                 rule: "!has(self.except) || has(self.cidr)"
                           maxItems: 64
                           type: array
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                           x-kubernetes-validations:
                             - message: 'must be the first address of its range, with no leading zeros and no IPv4 within IPv6: "192.0.2.0/24", or "192.0.2.7/32" for one address'
                               optionalOldSelf: true
@@ -2483,7 +2483,7 @@ spec:
                                 rule: "!has(self.except) || has(self.cidr)"
                           maxItems: 64
                           type: array
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                           x-kubernetes-validations:
                             - message: 'must be the first address of its range, with no leading zeros and no IPv4 within IPv6: "192.0.2.0/24", or "192.0.2.7/32" for one address'
                               optionalOldSelf: true
@@ -2584,7 +2584,7 @@ spec:
                       x-kubernetes-validations:
                         - message: each key must be a ResourceQuota key, such as "requests.storage", "limits.memory", "count/jobs.batch" or "requests.nvidia.com/gpu"
                           rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && !k.matches('^[^/]{254}') && (k.contains('/') || k.matches('^(pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims|requests[.]storage|((requests|limits)[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+)$')))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                         - message: Kubernetes ignores such a key. A device is limited as "requests.nvidia.com/gpu", and a storage class as "fast.storageclass.storage.k8s.io/requests.storage"
                           optionalOldSelf: true
                           rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self.all(k, !k.contains('/') || k.matches('^(count/|requests[.][^/]+/|openshift[.]io/imagestreams$)|[.]deviceclass[.]resource[.]k8s[.]io/devices$|[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims)$')))
@@ -2611,20 +2611,20 @@ spec:
           type: object
           x-kubernetes-validations:
             - message: 'spec is required: write at least "spec: {}"'
-{{- if $.Values.policies }}
+{{- if $options.policies }}
               optionalOldSelf: true
               rule: (has(self.spec)) || (oldSelf.hasValue() && !oldSelf.value().?spec.hasValue())
 {{- end }}
-{{- if not $.Values.policies }}
+{{- if not $options.policies }}
               rule: has(self.spec)
 {{- end }}
             - fieldPath: .metadata.name
               message: the name must be at most 63 lower-case letters, digits and "-", starting and ending with a letter or a digit
-{{- if $.Values.policies }}
+{{- if $options.policies }}
               optionalOldSelf: true
               rule: (self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$') && size(self.metadata.name) <= 63) || (oldSelf.hasValue() && true)
 {{- end }}
-{{- if not $.Values.policies }}
+{{- if not $options.policies }}
               rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$') && size(self.metadata.name) <= 63
 {{- end }}
       served: true
@@ -2637,7 +2637,7 @@ metadata:
     helm.sh/resource-policy: keep
   labels:
     app.kubernetes.io/part-of: teamspace
-{{- if $.Values.webapps }}
+{{- if $options.webapps }}
   name: webapps.platform.labhub.io
 spec:
   group: platform.labhub.io
@@ -2961,14 +2961,14 @@ spec:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                               rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
 {{- end }}
-{{- if $.Values.policies }}
-{{- if $.Values.webapps }}
+{{- if $options.policies }}
+{{- if $options.webapps }}
                             - message: 'CPU is counted in cores, or with "m" in thousandths: write such as "2" or "500m"'
                               optionalOldSelf: true
                               rule: (oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || !(self.endsWith('M') || self.endsWith('G') || self.endsWith('T') || self.endsWith('P') || self.endsWith('E') || self.endsWith('i'))))
 {{- end }}
 {{- end }}
-{{- if $.Values.webapps }}
+{{- if $options.webapps }}
                         ephemeral-storage:
                           description: Local scratch space, such as "1Gi".
                           maxLength: 32
@@ -2979,14 +2979,14 @@ spec:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                               rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
 {{- end }}
-{{- if $.Values.policies }}
-{{- if $.Values.webapps }}
+{{- if $options.policies }}
+{{- if $options.webapps }}
                             - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                               optionalOldSelf: true
                               rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
 {{- end }}
 {{- end }}
-{{- if $.Values.webapps }}
+{{- if $options.webapps }}
                         memory:
                           description: Memory, such as "64Mi".
                           maxLength: 32
@@ -2997,14 +2997,14 @@ spec:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                               rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
 {{- end }}
-{{- if $.Values.policies }}
-{{- if $.Values.webapps }}
+{{- if $options.policies }}
+{{- if $options.webapps }}
                             - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                               optionalOldSelf: true
                               rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
 {{- end }}
 {{- end }}
-{{- if $.Values.webapps }}
+{{- if $options.webapps }}
                       type: object
                     requests:
                       description: What a container is guaranteed.
@@ -3019,14 +3019,14 @@ spec:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                               rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
 {{- end }}
-{{- if $.Values.policies }}
-{{- if $.Values.webapps }}
+{{- if $options.policies }}
+{{- if $options.webapps }}
                             - message: 'CPU is counted in cores, or with "m" in thousandths: write such as "2" or "500m"'
                               optionalOldSelf: true
                               rule: (oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || !(self.endsWith('M') || self.endsWith('G') || self.endsWith('T') || self.endsWith('P') || self.endsWith('E') || self.endsWith('i'))))
 {{- end }}
 {{- end }}
-{{- if $.Values.webapps }}
+{{- if $options.webapps }}
                         ephemeral-storage:
                           description: Local scratch space, such as "1Gi".
                           maxLength: 32
@@ -3037,14 +3037,14 @@ spec:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                               rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
 {{- end }}
-{{- if $.Values.policies }}
-{{- if $.Values.webapps }}
+{{- if $options.policies }}
+{{- if $options.webapps }}
                             - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                               optionalOldSelf: true
                               rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
 {{- end }}
 {{- end }}
-{{- if $.Values.webapps }}
+{{- if $options.webapps }}
                         memory:
                           description: Memory, such as "64Mi".
                           maxLength: 32
@@ -3055,14 +3055,14 @@ spec:
                             - message: must be a whole number, or a quantity such as "500m" or "8Gi"
                               rule: type(self) in [int] || (self >= '.' && self < ':' && !self.endsWith('B') && !self.endsWith('b'))
 {{- end }}
-{{- if $.Values.policies }}
-{{- if $.Values.webapps }}
+{{- if $options.policies }}
+{{- if $options.webapps }}
                             - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                               optionalOldSelf: true
                               rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
 {{- end }}
 {{- end }}
-{{- if $.Values.webapps }}
+{{- if $options.webapps }}
                       type: object
                   type: object
                 serviceAccountName:
@@ -3162,33 +3162,33 @@ spec:
           x-kubernetes-validations:
             - message: 'spec is required: write at least "spec: {image: IMAGE}"'
 {{- end }}
-{{- if $.Values.policies }}
-{{- if $.Values.webapps }}
+{{- if $options.policies }}
+{{- if $options.webapps }}
               optionalOldSelf: true
               rule: (has(self.spec)) || (oldSelf.hasValue() && !oldSelf.value().?spec.hasValue())
 {{- end }}
 {{- end }}
-{{- if not $.Values.policies }}
-{{- if $.Values.webapps }}
+{{- if not $options.policies }}
+{{- if $options.webapps }}
               rule: has(self.spec)
 {{- end }}
 {{- end }}
-{{- if $.Values.webapps }}
+{{- if $options.webapps }}
             - fieldPath: .metadata.name
               message: the name must be at most 63 lower-case letters, digits and "-", starting with a letter, as it also names a Service
 {{- end }}
-{{- if $.Values.policies }}
-{{- if $.Values.webapps }}
+{{- if $options.policies }}
+{{- if $options.webapps }}
               optionalOldSelf: true
               rule: (self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$') && size(self.metadata.name) <= 63) || (oldSelf.hasValue() && true)
 {{- end }}
 {{- end }}
-{{- if not $.Values.policies }}
-{{- if $.Values.webapps }}
+{{- if not $options.policies }}
+{{- if $options.webapps }}
               rule: self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$') && size(self.metadata.name) <= 63
 {{- end }}
 {{- end }}
-{{- if $.Values.webapps }}
+{{- if $options.webapps }}
       served: true
       storage: true
       subresources:
@@ -3206,7 +3206,7 @@ metadata:
   labels:
     app.kubernetes.io/part-of: teamspace
 {{- end }}
-{{- if $.Values.claims }}
+{{- if $options.claims }}
   name: teamspaceclaims.platform.labhub.io
 spec:
   group: platform.labhub.io
@@ -3266,14 +3266,14 @@ spec:
                     - message: must be a quantity such as "2" or "500m"
                       rule: self.matches('^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$')
 {{- end }}
-{{- if $.Values.policies }}
-{{- if $.Values.claims }}
+{{- if $options.policies }}
+{{- if $options.claims }}
                     - message: 'CPU is counted in cores, or with "m" in thousandths: write such as "2" or "500m"'
                       optionalOldSelf: true
                       rule: (oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || !(self.endsWith('M') || self.endsWith('G') || self.endsWith('T') || self.endsWith('P') || self.endsWith('E') || self.endsWith('i'))))
 {{- end }}
 {{- end }}
-{{- if $.Values.claims }}
+{{- if $options.claims }}
                 memory:
                   description: The quota's requests.memory.
                   maxLength: 32
@@ -3282,17 +3282,17 @@ spec:
                     - message: must be a quantity such as "512Mi" or "8Gi"
                       rule: self.matches('^([0-9]+([.][0-9]*)?|[.][0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,2})?$')
 {{- end }}
-{{- if $.Values.policies }}
-{{- if $.Values.claims }}
+{{- if $options.policies }}
+{{- if $options.claims }}
                     - message: 'a plain number is bytes, and "m" is thousandths of one: write such as "512Mi" or "8Gi"'
                       optionalOldSelf: true
                       rule: "(oldSelf.hasValue() && oldSelf.value() == self) || ((type(self) in [int] || (self >= '.' && self < ':' && (self.endsWith('.') || self.endsWith('0') || self.endsWith('1') || self.endsWith('2') || self.endsWith('3') || self.endsWith('4') || self.endsWith('5') || self.endsWith('6') || self.endsWith('7') || self.endsWith('8') || self.endsWith('9'))) ? double(self) == 0.0 || double(self) >= 100000.0 : !(self.endsWith('m') || self.endsWith('u') || self.endsWith('n')) || size(self) > 9))"
 {{- end }}
 {{- end }}
-{{- if $.Values.claims }}
+{{- if $options.claims }}
                 pods:
                   description: How many pods may run.
-                  maximum: {{ toJson .Values.maxPods }}
+                  maximum: {{ toJson $options.maxPods }}
                   minimum: 1
                   type: integer
                 quota:
@@ -3312,8 +3312,8 @@ spec:
                     - message: each key must be a ResourceQuota key, such as "requests.storage", "limits.memory", "count/jobs.batch" or "requests.nvidia.com/gpu"
                       rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && !k.matches('^[^/]{254}') && (k.contains('/') || k.matches('^(pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims|requests[.]storage|((requests|limits)[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+)$')))
 {{- end }}
-{{- if $.Values.policies }}
-{{- if $.Values.claims }}
+{{- if $options.policies }}
+{{- if $options.claims }}
                     - message: Kubernetes ignores such a key. A device is limited as "requests.nvidia.com/gpu", and a storage class as "fast.storageclass.storage.k8s.io/requests.storage"
                       optionalOldSelf: true
                       rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self.all(k, !k.contains('/') || k.matches('^(count/|requests[.][^/]+/|openshift[.]io/imagestreams$)|[.]deviceclass[.]resource[.]k8s[.]io/devices$|[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims)$')))
@@ -3334,7 +3334,7 @@ spec:
                       rule: "(oldSelf.hasValue() && oldSelf.value() == self) || (self.all(k, !(k.contains('/') || !k.matches('^((requests|limits)[.])?cpu$|^((requests|limits)[.])?(memory|ephemeral-storage)$|(^|/)requests[.]storage$|^(requests[.])?hugepages-')) || (type(self[k]) in [int] || ((self[k] >= '.' && self[k] < ':' && (self[k].endsWith('.') || self[k].endsWith('0') || self[k].endsWith('1') || self[k].endsWith('2') || self[k].endsWith('3') || self[k].endsWith('4') || self[k].endsWith('5') || self[k].endsWith('6') || self[k].endsWith('7') || self[k].endsWith('8') || self[k].endsWith('9'))) ? double(self[k]) > 1e15 || double(self[k]) == double(int(double(self[k]))) : !(self[k].endsWith('m') || self[k].endsWith('u') || self[k].endsWith('n')) || self[k].endsWith('000m')))))"
 {{- end }}
 {{- end }}
-{{- if $.Values.claims }}
+{{- if $options.claims }}
                     - message: "pods, cpu and memory have fields of their own: remove the key here, and set that field"
                       rule: self.all(k, !(k in ["pods","cpu","requests.cpu","memory","requests.memory"]))
                 ttl:
@@ -3406,18 +3406,18 @@ spec:
             - fieldPath: .metadata.name
               message: the name must be at most 55 lower-case letters, digits and "-", starting and ending with a letter or a digit, and with no "--"
 {{- end }}
-{{- if $.Values.policies }}
-{{- if $.Values.claims }}
+{{- if $options.policies }}
+{{- if $options.claims }}
               optionalOldSelf: true
               rule: (self.metadata.name.matches('^[a-z0-9]+(-[a-z0-9]+)*$') && size(self.metadata.name) <= 55) || (oldSelf.hasValue() && true)
 {{- end }}
 {{- end }}
-{{- if not $.Values.policies }}
-{{- if $.Values.claims }}
+{{- if not $options.policies }}
+{{- if $options.claims }}
               rule: self.metadata.name.matches('^[a-z0-9]+(-[a-z0-9]+)*$') && size(self.metadata.name) <= 55
 {{- end }}
 {{- end }}
-{{- if $.Values.claims }}
+{{- if $options.claims }}
       served: true
       storage: true
       subresources:
@@ -3551,7 +3551,7 @@ spec:
                   x-kubernetes-validations:
                     - message: each key must be a ResourceQuota key, such as "requests.storage", "limits.memory", "count/jobs.batch" or "requests.nvidia.com/gpu"
                       rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$') && !k.matches('^[^/]{254}') && (k.contains('/') || k.matches('^(pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims|requests[.]storage|((requests|limits)[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+)$')))
-{{- if $.Values.policies }}
+{{- if $options.policies }}
                     - message: Kubernetes ignores such a key. A device is limited as "requests.nvidia.com/gpu", and a storage class as "fast.storageclass.storage.k8s.io/requests.storage"
                       optionalOldSelf: true
                       rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self.all(k, !k.contains('/') || k.matches('^(count/|requests[.][^/]+/|openshift[.]io/imagestreams$)|[.]deviceclass[.]resource[.]k8s[.]io/devices$|[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims)$')))
@@ -3649,20 +3649,20 @@ spec:
           type: object
           x-kubernetes-validations:
             - message: 'spec is required: write at least "spec: {teamSpace, quota, expiresAt, reason}"'
-{{- if $.Values.policies }}
+{{- if $options.policies }}
               optionalOldSelf: true
               rule: (has(self.spec)) || (oldSelf.hasValue() && !oldSelf.value().?spec.hasValue())
 {{- end }}
-{{- if not $.Values.policies }}
+{{- if not $options.policies }}
               rule: has(self.spec)
 {{- end }}
             - fieldPath: .metadata.name
               message: the name must be at most 128 lower-case letters, digits and "-", starting and ending with a letter or a digit
-{{- if $.Values.policies }}
+{{- if $options.policies }}
               optionalOldSelf: true
               rule: (self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$') && size(self.metadata.name) <= 128) || (oldSelf.hasValue() && true)
 {{- end }}
-{{- if not $.Values.policies }}
+{{- if not $options.policies }}
               rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$') && size(self.metadata.name) <= 128
 {{- end }}
       served: true

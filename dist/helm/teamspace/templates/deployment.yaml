@@ -28,7 +28,7 @@ spec:
             - --metric-labels
             - {{ join "," .Values.metricLabels | toJson }}
             {{- end }}
-          image: {{ toJson .Values.image }}
+          image: {{ toJson $options.image }}
           imagePullPolicy: IfNotPresent
           livenessProbe:
             failureThreshold: 3

@@ -1,5 +1,5 @@
 {{- $options := include "teamspace.options" . | fromJson }}
-{{- if .Values.policies }}
+{{- if $options.policies }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -322,7 +322,6 @@ spec:
       - {"apiGroups":["{{ $kind.group }}"],"apiVersions":["*"],"operations":["UPDATE","DELETE"],"resources":["{{ $kind.plural }}"],"scope":"*"}
       {{- end }}
       {{- end }}
-{{- if $.Values.copySecrets }}
       - apiGroups:
           - ""
         apiVersions:
@@ -333,7 +332,6 @@ spec:
         resources:
           - secrets
         scope: "*"
-{{- end }}
   validations:
     - expression: (request.operation == 'UPDATE' && variables.sameMarks && (!variables.ownsBody || variables.sameBody)) || has(namespaceObject.metadata.deletionTimestamp) || authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed()
       messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' manages this object. Ask for a change to that TeamSpace instead'"
@@ -715,7 +713,14 @@ spec:
         resources:
           - configmaps
         scope: "*"
-{{- if $.Values.webapps }}
+{{- if not $options.webapps }}
+      {{- range $options.objectKinds }}
+      {{- $kind := get $options.resources . }}
+      {{- if not (has . (list "ConfigMap" "LimitRange" "ResourceQuota" "NetworkPolicy" "RoleBinding")) }}
+      - {"apiGroups":["{{ $kind.group }}"],"apiVersions":["*"],"operations":["CREATE","UPDATE","DELETE"],"resources":["{{ $kind.plural }}"],"scope":"*"}
+      {{- end }}
+      {{- end }}
+{{- end }}
       - apiGroups:
           - ""
         apiVersions:
@@ -725,6 +730,7 @@ spec:
           - UPDATE
           - DELETE
         resources:
+{{- if $options.webapps }}
           - services
         scope: "*"
       - apiGroups:
@@ -744,16 +750,6 @@ spec:
       - {"apiGroups":["{{ $kind.group }}"],"apiVersions":["*"],"operations":["CREATE","UPDATE","DELETE"],"resources":["{{ $kind.plural }}"],"scope":"*"}
       {{- end }}
       {{- end }}
-{{- end }}
-{{- if not $.Values.webapps }}
-      {{- range $options.objectKinds }}
-      {{- $kind := get $options.resources . }}
-      {{- if not (has . (list "ConfigMap" "LimitRange" "ResourceQuota" "NetworkPolicy" "RoleBinding")) }}
-      - {"apiGroups":["{{ $kind.group }}"],"apiVersions":["*"],"operations":["CREATE","UPDATE","DELETE"],"resources":["{{ $kind.plural }}"],"scope":"*"}
-      {{- end }}
-      {{- end }}
-{{- end }}
-{{- if $.Values.copySecrets }}
       - apiGroups:
           - ""
         apiVersions:
@@ -763,9 +759,9 @@ spec:
           - UPDATE
           - DELETE
         resources:
+{{- end }}
           - secrets
         scope: "*"
-{{- end }}
   validations:
     - expression: variables.storesRecord || variables.onlyDetaches || variables.onlyRevokes
       message: The worker writes only in teams' namespaces

@@ -23,7 +23,7 @@ rules:
       - get
       - list
       - watch
-{{- if $.Values.claims }}
+{{- if $options.claims }}
       - create
 {{- end }}
       - patch
@@ -64,7 +64,7 @@ rules:
     verbs:
       - patch
   - apiGroups:
-{{- if $.Values.claims }}
+{{- if $options.claims }}
       - platform.labhub.io
     resources:
       - teamspaceclaims
@@ -237,7 +237,7 @@ rules:
       {{- range $options.roles }}
       - {{ toJson . }}
       {{- end }}
-{{- if $.Values.copySecrets }}
+{{- if $options.copySecrets }}
       - teamspace-copies
 {{- end }}
     resources:
@@ -251,7 +251,7 @@ rules:
     verbs:
       - create
   - apiGroups:
-{{- if $.Values.webapps }}
+{{- if $options.webapps }}
       - platform.labhub.io
     resources:
       - webapps
@@ -280,13 +280,13 @@ rules:
     verbs:
       - get
       - list
-{{- if $.Values.webapps }}
+{{- if $options.webapps }}
       - watch
 {{- end }}
       - create
       - patch
       - delete
-{{- if $.Values.webapps }}
+{{- if $options.webapps }}
   - apiGroups:
       - ""
     resources:
@@ -315,7 +315,7 @@ rules:
       - pods
     verbs:
       - watch
-{{- if $.Values.claims }}
+{{- if $options.claims }}
   {{- range $options.objectKinds }}
   {{- $kind := get $options.resources . }}
   {{- if not (has . (list "ConfigMap" "LimitRange" "ResourceQuota" "Service" "NetworkPolicy" "Role" "RoleBinding" "Deployment" "teamspaces.platform.labhub.io" "namespaces")) }}
@@ -325,7 +325,7 @@ rules:
   {{- end }}
   {{- end }}
 {{- end }}
-{{- if not $.Values.claims }}
+{{- if not $options.claims }}
   {{- range $options.objectKinds }}
   {{- $kind := get $options.resources . }}
   {{- if not (has . (list "ConfigMap" "LimitRange" "ResourceQuota" "Service" "NetworkPolicy" "Role" "RoleBinding" "Deployment" "namespaces")) }}
@@ -336,8 +336,8 @@ rules:
   {{- end }}
 {{- end }}
 {{- end }}
-{{- if not $.Values.webapps }}
-{{- if $.Values.claims }}
+{{- if not $options.webapps }}
+{{- if $options.claims }}
   {{- range $options.objectKinds }}
   {{- $kind := get $options.resources . }}
   {{- if not (has . (list "LimitRange" "ResourceQuota" "NetworkPolicy" "Role" "RoleBinding" "teamspaces.platform.labhub.io" "namespaces")) }}
@@ -347,7 +347,7 @@ rules:
   {{- end }}
   {{- end }}
 {{- end }}
-{{- if not $.Values.claims }}
+{{- if not $options.claims }}
   {{- range $options.objectKinds }}
   {{- $kind := get $options.resources . }}
   {{- if not (has . (list "LimitRange" "ResourceQuota" "NetworkPolicy" "Role" "RoleBinding" "namespaces")) }}
@@ -414,7 +414,7 @@ subjects:
     name: teamspace
     namespace: {{ toJson $options.namespace }}
 ---
-{{- if $.Values.copySecrets }}
+{{- if $options.copySecrets }}
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -426,7 +426,7 @@ metadata:
 ---
 {{- end }}
 apiVersion: rbac.authorization.k8s.io/v1
-{{- if $.Values.copySecrets }}
+{{- if $options.copySecrets }}
 kind: Role
 metadata:
   labels:
@@ -465,7 +465,6 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/part-of: teamspace
-{{- if $.Values.copySecrets }}
   name: teamspace-copies
 rules:
   - apiGroups:
@@ -483,7 +482,6 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/part-of: teamspace
-{{- end }}
   name: teamspace-on-call
 rules:
   - apiGroups:
@@ -504,7 +502,7 @@ rules:
       - get
       - list
       - watch
-{{- if $.Values.webapps }}
+{{- if $options.webapps }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -561,7 +559,7 @@ rules:
       - update
       - patch
 {{- end }}
-{{- if $.Values.claims }}
+{{- if $options.claims }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
