@@ -5,15 +5,21 @@ import { INSTALLATION_LABELS, type InstallProps, KEPT_BY_HELM, resolveOptions } 
 import { confinement } from './confinement.js';
 import { DELETION_POLICIES } from './deletion.js';
 import { guardRails } from './guard-rails.js';
+import { NODE_ACCESS_POLICIES } from './node-access.js';
 
 /** ValidatingAdmissionPolicies run inside the API server, so they hold while the worker is down. They need Kubernetes 1.30. */
 export class PoliciesChart extends Chart {
   constructor(scope: Construct, id: string, props?: InstallProps) {
     super(scope, id, { labels: INSTALLATION_LABELS });
     const options = resolveOptions(props);
-    for (const policy of [...DELETION_POLICIES, ...guardRails(options), ...confinement(options)]) {
+    for (const policy of [
+      ...DELETION_POLICIES,
+      ...guardRails(options),
+      ...NODE_ACCESS_POLICIES,
+      ...confinement(options),
+    ]) {
       const { name, rules, except, namespaceSelector = {}, objectSelector = {}, when, variables, validations } = policy;
-      const { params } = policy;
+      const { params, warns } = policy;
       const metadata = { name, annotations: KEPT_BY_HELM };
       new ApiObject(this, name, {
         apiVersion: POLICY.apiVersion,
@@ -41,7 +47,7 @@ export class PoliciesChart extends Chart {
         metadata,
         spec: {
           policyName: name,
-          validationActions: ['Deny'],
+          validationActions: [warns ? 'Warn' : 'Deny'],
           paramRef: params && { selector: {}, parameterNotFoundAction: 'Allow' },
         },
       });

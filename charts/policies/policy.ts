@@ -17,6 +17,8 @@ export interface Policy {
   objectSelector?: object;
   /** It is evaluated once for each object of this kind, as `params`. While the kind is not served, it admits. */
   params?: Kind;
+  /** It admits, with a warning. */
+  warns?: true;
   /** The policy applies only if all of these hold. */
   when?: Record<string, string>;
   /** Named expressions. Each is evaluated only if it is used. */

@@ -9,6 +9,7 @@ import type { WatchSpec } from '../apply/watch.js';
 import type { Archive } from '../archive/archive.js';
 import { claimReconciler } from './claim/reconciler.js';
 import { grantReconciler } from './grant/reconciler.js';
+import { nodeAccessReconciler } from './node-access/reconciler.js';
 import { reaperReconciler } from './reaper/reconciler.js';
 import { summaryReconciler } from './summary/reconciler.js';
 import type { KindOptions } from './teamspace/objects/kinds.js';
@@ -35,6 +36,7 @@ export function managedKinds(archive: Archive, singlePass = false): ManagedKind[
       required: true,
       reconcilers: (options) => [
         teamReconciler(archive, options),
+        nodeAccessReconciler(options),
         summaryReconciler(options),
         reaperReconciler(archive, singlePass),
       ],

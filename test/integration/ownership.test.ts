@@ -91,6 +91,7 @@ test('of two teams that want one namespace, one wins, and the other is told and 
   await cluster.reconcile();
   expect((await namespace('wanted')).metadata.labels).toEqual({
     'kubernetes.io/metadata.name': 'wanted',
+    'platform.labhub.io/node-access': 'Deny',
     [LABEL]: 'second',
   });
   expect(await cluster.admin.list(ROLE_BINDING, { namespace: 'wanted' })).toEqual([]);

@@ -2,6 +2,7 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
+import { Label } from '../../src/api/names.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { WEBAPP } from '../../src/api/webapp.js';
@@ -124,7 +125,7 @@ test('the fixtures are loaded as the release stored them', () => {
 });
 
 test('every object keeps its UID and its body', () => {
-  // The one allowance: a WebApp's Service now names the port that it had by number, and its pods give it that name.
+  // A WebApp's Service now names the port that it had by number, and its pods give it that name.
   const expected = structuredClone(before);
   for (const name of APPS) {
     const [port] = named(expected, SERVICE, name).spec.ports;
@@ -133,6 +134,9 @@ test('every object keeps its UID and its body', () => {
       expect(spec.containers[0].ports).toMatchObject([{ name: 'http', containerPort: port.targetPort }]);
     port.targetPort = 'http';
   }
+  // A team's namespace gains a mark, unless Pod Security decides there.
+  for (const { metadata } of ofKind(expected, NAMESPACE))
+    if (metadata.labels[Label.team] && !metadata.labels[Label.podSecurity]) metadata.labels[Label.nodeAccess] = 'Deny';
   expect(lasting(after, essence)).toEqual(lasting(expected, essence));
   // This shows a change that was undone again, and a deletion that has only begun.
   const history = ({ metadata }) => [metadata.generation, metadata.deletionTimestamp];

@@ -571,6 +571,300 @@ metadata:
     helm.sh/resource-policy: keep
   labels:
     app.kubernetes.io/part-of: teamspace
+  name: teamspace-node-access
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "size((oldObject == null ? (object.spec.?hostNetwork.orValue(false) ? ['hostNetwork'] : []) + (object.spec.?hostPID.orValue(false) ? ['hostPID'] : []) + (object.spec.?hostIPC.orValue(false) ? ['hostIPC'] : []) + (object.spec.?securityContext.?windowsOptions.?hostProcess.orValue(false) ? ['hostProcess'] : []) + object.spec.?volumes.orValue([]).map(v, has(v.hostPath), 'hostPath in volume ' + v.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, c.?securityContext.?privileged.orValue(false), 'privileged' + ' in container ' + c.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, c.?securityContext.?windowsOptions.?hostProcess.orValue(false), 'hostProcess' + ' in container ' + c.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) > 0), 'hostPort' + ' in container ' + c.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, size(c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT']))) > 0, 'capability ' + c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'])).join(' and ') + ' in container ' + c.name) : [object.spec.?ephemeralContainers.orValue([]).filter(e, !oldObject.spec.?ephemeralContainers.orValue([]).exists(o, o.name == e.name))].map(added, added.map(c, c.?securityContext.?privileged.orValue(false), 'privileged' + ' in container ' + c.name) + added.map(c, c.?securityContext.?windowsOptions.?hostProcess.orValue(false), 'hostProcess' + ' in container ' + c.name) + added.map(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) > 0), 'hostPort' + ' in container ' + c.name) + added.map(c, size(c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT']))) > 0, 'capability ' + c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'])).join(' and ') + ' in container ' + c.name))[0])) > 0"
+      name: reaches-the-node
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: Exists
+        - key: pod-security.kubernetes.io/enforce
+          operator: DoesNotExist
+        - key: platform.labhub.io/node-access
+          operator: In
+          values:
+            - Deny
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - pods
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - pods/ephemeralcontainers
+        scope: "*"
+  validations:
+    - expression: "false"
+      message: "This team may not have pods that reach the node. To allow that, ask for podSecurity: privileged on the TeamSpace"
+      messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' may not have pods that reach the node: ' + (oldObject == null ? (object.spec.?hostNetwork.orValue(false) ? ['hostNetwork'] : []) + (object.spec.?hostPID.orValue(false) ? ['hostPID'] : []) + (object.spec.?hostIPC.orValue(false) ? ['hostIPC'] : []) + (object.spec.?securityContext.?windowsOptions.?hostProcess.orValue(false) ? ['hostProcess'] : []) + object.spec.?volumes.orValue([]).map(v, has(v.hostPath), 'hostPath in volume ' + v.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, c.?securityContext.?privileged.orValue(false), 'privileged' + ' in container ' + c.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, c.?securityContext.?windowsOptions.?hostProcess.orValue(false), 'hostProcess' + ' in container ' + c.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) > 0), 'hostPort' + ' in container ' + c.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, size(c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT']))) > 0, 'capability ' + c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'])).join(' and ') + ' in container ' + c.name) : [object.spec.?ephemeralContainers.orValue([]).filter(e, !oldObject.spec.?ephemeralContainers.orValue([]).exists(o, o.name == e.name))].map(added, added.map(c, c.?securityContext.?privileged.orValue(false), 'privileged' + ' in container ' + c.name) + added.map(c, c.?securityContext.?windowsOptions.?hostProcess.orValue(false), 'hostProcess' + ' in container ' + c.name) + added.map(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) > 0), 'hostPort' + ' in container ' + c.name) + added.map(c, size(c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT']))) > 0, 'capability ' + c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'])).join(' and ') + ' in container ' + c.name))[0]).join(', ') + '. To allow that, ask for podSecurity: privileged on the TeamSpace'"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-node-access
+spec:
+  policyName: teamspace-node-access
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-node-access-warning
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "size((oldObject == null ? (object.spec.?hostNetwork.orValue(false) ? ['hostNetwork'] : []) + (object.spec.?hostPID.orValue(false) ? ['hostPID'] : []) + (object.spec.?hostIPC.orValue(false) ? ['hostIPC'] : []) + (object.spec.?securityContext.?windowsOptions.?hostProcess.orValue(false) ? ['hostProcess'] : []) + object.spec.?volumes.orValue([]).map(v, has(v.hostPath), 'hostPath in volume ' + v.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, c.?securityContext.?privileged.orValue(false), 'privileged' + ' in container ' + c.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, c.?securityContext.?windowsOptions.?hostProcess.orValue(false), 'hostProcess' + ' in container ' + c.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) > 0), 'hostPort' + ' in container ' + c.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, size(c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT']))) > 0, 'capability ' + c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'])).join(' and ') + ' in container ' + c.name) : [object.spec.?ephemeralContainers.orValue([]).filter(e, !oldObject.spec.?ephemeralContainers.orValue([]).exists(o, o.name == e.name))].map(added, added.map(c, c.?securityContext.?privileged.orValue(false), 'privileged' + ' in container ' + c.name) + added.map(c, c.?securityContext.?windowsOptions.?hostProcess.orValue(false), 'hostProcess' + ' in container ' + c.name) + added.map(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) > 0), 'hostPort' + ' in container ' + c.name) + added.map(c, size(c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT']))) > 0, 'capability ' + c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'])).join(' and ') + ' in container ' + c.name))[0])) > 0"
+      name: reaches-the-node
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: Exists
+        - key: pod-security.kubernetes.io/enforce
+          operator: DoesNotExist
+        - key: platform.labhub.io/node-access
+          operator: NotIn
+          values:
+            - Deny
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - pods
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - pods/ephemeralcontainers
+        scope: "*"
+  validations:
+    - expression: "false"
+      message: "This team is not meant to have pods that reach the node. To allow that, ask for podSecurity: privileged on the TeamSpace"
+      messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' is not meant to have pods that reach the node: ' + (oldObject == null ? (object.spec.?hostNetwork.orValue(false) ? ['hostNetwork'] : []) + (object.spec.?hostPID.orValue(false) ? ['hostPID'] : []) + (object.spec.?hostIPC.orValue(false) ? ['hostIPC'] : []) + (object.spec.?securityContext.?windowsOptions.?hostProcess.orValue(false) ? ['hostProcess'] : []) + object.spec.?volumes.orValue([]).map(v, has(v.hostPath), 'hostPath in volume ' + v.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, c.?securityContext.?privileged.orValue(false), 'privileged' + ' in container ' + c.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, c.?securityContext.?windowsOptions.?hostProcess.orValue(false), 'hostProcess' + ' in container ' + c.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) > 0), 'hostPort' + ' in container ' + c.name) + (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, size(c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT']))) > 0, 'capability ' + c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'])).join(' and ') + ' in container ' + c.name) : [object.spec.?ephemeralContainers.orValue([]).filter(e, !oldObject.spec.?ephemeralContainers.orValue([]).exists(o, o.name == e.name))].map(added, added.map(c, c.?securityContext.?privileged.orValue(false), 'privileged' + ' in container ' + c.name) + added.map(c, c.?securityContext.?windowsOptions.?hostProcess.orValue(false), 'hostProcess' + ' in container ' + c.name) + added.map(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) > 0), 'hostPort' + ' in container ' + c.name) + added.map(c, size(c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT']))) > 0, 'capability ' + c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'])).join(' and ') + ' in container ' + c.name))[0]).join(', ') + '. To allow that, ask for podSecurity: privileged on the TeamSpace'"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-node-access-warning
+spec:
+  policyName: teamspace-node-access-warning
+  validationActions:
+    - Warn
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-node-access-templates
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "size([(request.kind.kind == 'CronJob' ? object.spec.jobTemplate.spec.template.spec : object.spec.template.spec)].map(pod, (pod.?hostNetwork.orValue(false) ? ['hostNetwork'] : []) + (pod.?hostPID.orValue(false) ? ['hostPID'] : []) + (pod.?hostIPC.orValue(false) ? ['hostIPC'] : []) + (pod.?securityContext.?windowsOptions.?hostProcess.orValue(false) ? ['hostProcess'] : []) + pod.?volumes.orValue([]).map(v, has(v.hostPath), 'hostPath in volume ' + v.name) + (pod.?initContainers.orValue([]) + pod.containers).map(c, c.?securityContext.?privileged.orValue(false), 'privileged' + ' in container ' + c.name) + (pod.?initContainers.orValue([]) + pod.containers).map(c, c.?securityContext.?windowsOptions.?hostProcess.orValue(false), 'hostProcess' + ' in container ' + c.name) + (pod.?initContainers.orValue([]) + pod.containers).map(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) > 0), 'hostPort' + ' in container ' + c.name) + (pod.?initContainers.orValue([]) + pod.containers).map(c, size(c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT']))) > 0, 'capability ' + c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'])).join(' and ') + ' in container ' + c.name))[0]) > 0 && (oldObject == null || (request.kind.kind == 'CronJob' ? object.spec.jobTemplate.spec.template.spec : object.spec.template.spec) != (request.kind.kind == 'CronJob' ? oldObject.spec.jobTemplate.spec.template.spec : oldObject.spec.template.spec))"
+      name: reaches-the-node
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: Exists
+        - key: pod-security.kubernetes.io/enforce
+          operator: DoesNotExist
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - deployments
+        scope: "*"
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - replicasets
+        scope: "*"
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - statefulsets
+        scope: "*"
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - daemonsets
+        scope: "*"
+      - apiGroups:
+          - batch
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - jobs
+        scope: "*"
+      - apiGroups:
+          - batch
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - cronjobs
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - replicationcontrollers
+        scope: "*"
+  validations:
+    - expression: "false"
+      message: "This team is not meant to have pods that reach the node. To allow that, ask for podSecurity: privileged on the TeamSpace"
+      messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' is not meant to have pods that reach the node: ' + [(request.kind.kind == 'CronJob' ? object.spec.jobTemplate.spec.template.spec : object.spec.template.spec)].map(pod, (pod.?hostNetwork.orValue(false) ? ['hostNetwork'] : []) + (pod.?hostPID.orValue(false) ? ['hostPID'] : []) + (pod.?hostIPC.orValue(false) ? ['hostIPC'] : []) + (pod.?securityContext.?windowsOptions.?hostProcess.orValue(false) ? ['hostProcess'] : []) + pod.?volumes.orValue([]).map(v, has(v.hostPath), 'hostPath in volume ' + v.name) + (pod.?initContainers.orValue([]) + pod.containers).map(c, c.?securityContext.?privileged.orValue(false), 'privileged' + ' in container ' + c.name) + (pod.?initContainers.orValue([]) + pod.containers).map(c, c.?securityContext.?windowsOptions.?hostProcess.orValue(false), 'hostProcess' + ' in container ' + c.name) + (pod.?initContainers.orValue([]) + pod.containers).map(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) > 0), 'hostPort' + ' in container ' + c.name) + (pod.?initContainers.orValue([]) + pod.containers).map(c, size(c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT']))) > 0, 'capability ' + c.?securityContext.?capabilities.?add.orValue([]).filter(n, !(n in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'])).join(' and ') + ' in container ' + c.name))[0].join(', ') + '. To allow that, ask for podSecurity: privileged on the TeamSpace'"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-node-access-templates
+spec:
+  policyName: teamspace-node-access-templates
+  validationActions:
+    - Warn
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-external-ips
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: size(object.spec.?externalIPs.orValue([]).filter(a, oldObject == null || !(a in oldObject.spec.?externalIPs.orValue([])))) > 0
+      name: adds-an-address
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/teamspace
+          operator: Exists
+        - key: pod-security.kubernetes.io/enforce
+          operator: NotIn
+          values:
+            - privileged
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - services
+        scope: "*"
+  validations:
+    - expression: "false"
+      message: "This team may not add externalIPs, which can take the traffic of others. To allow that, ask for podSecurity: privileged on the TeamSpace"
+      messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' may not add externalIPs, which can take the traffic of others: ' + object.spec.?externalIPs.orValue([]).filter(a, oldObject == null || !(a in oldObject.spec.?externalIPs.orValue([]))).join(', ') + '. To allow that, ask for podSecurity: privileged on the TeamSpace'"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-external-ips
+spec:
+  policyName: teamspace-external-ips
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
   name: teamspace-confine-worker-namespaces
 spec:
   failurePolicy: Fail
