@@ -1,6 +1,6 @@
 /** Which deployment tool would delete an object once it leaves Git, and what stops that. It is pure. */
-import { HELM_RELEASE } from './names.js';
 import type { Metadata } from '../kube/objects.js';
+import { HELM_RELEASE } from './names.js';
 
 type Marks = Pick<Metadata, 'labels' | 'annotations'>;
 
@@ -20,6 +20,12 @@ const ARGO_KEEPS = ['Prune=false', 'Delete=false'];
 export function inHelmRelease({ annotations }: Marks): boolean {
   return annotations?.[HELM_RELEASE] !== undefined;
 }
+
+function inConfigSync({ annotations }: Marks): boolean {
+  return annotations?.['configmanagement.gke.io/managed'] === 'enabled';
+}
+
+const DETACH = { key: 'client.lifecycle.config.k8s.io/deletion', keeping: () => 'detach' };
 
 const TRACKERS: Tracker[] = [
   {
@@ -49,21 +55,74 @@ const TRACKERS: Tracker[] = [
     keeping: () => 'keep',
     caveat: '"helm uninstall" reads it from the release alone, so also put it in the chart, and upgrade.',
   },
+  { name: 'Config Sync', tracks: inConfigSync, ...DETACH },
+  {
+    name: 'kpt',
+    tracks: (marks) => marks.annotations?.['config.k8s.io/owning-inventory'] !== undefined && !inConfigSync(marks),
+    ...DETACH,
+  },
+  {
+    name: 'kapp',
+    tracks: ({ labels }) => labels?.['kapp.k14s.io/app'] !== undefined,
+    key: 'kapp.k14s.io/delete-strategy',
+    keeping: () => 'orphan',
+    caveat: '"kapp deploy" takes off what its manifest lacks, so also put it there, and deploy.',
+  },
 ];
+
+/** A tool that no annotation keeps from deleting what is its own. */
+export interface Holder {
+  name: string;
+  holds(marks: Marks): boolean;
+  /** When it deletes. */
+  when: string;
+  /** What makes it let go. */
+  step: string;
+}
+
+const APPLY_SET = 'applyset.kubernetes.io/part-of';
+const ANCHOR = 'hnc.x-k8s.io/subnamespace-of';
+const MANAGED_BY_ARM = 'kubernetes.azure.com/managedByArm';
+
+const HOLDERS: Holder[] = [
+  {
+    name: 'An ApplySet',
+    // Config Sync sets the label too, and prunes by its own rules.
+    holds: (marks) => marks.labels?.[APPLY_SET] !== undefined && !inConfigSync(marks),
+    when: 'at the first "kubectl apply --prune" that lacks it',
+    step: `Take it out of the manifests, and remove the label ${APPLY_SET} before the next apply.`,
+  },
+  {
+    name: 'HNC',
+    holds: ({ annotations }) => annotations?.[ANCHOR] !== undefined,
+    when: 'with its SubnamespaceAnchor or its parent',
+    step: `Remove the annotation ${ANCHOR}, and delete the anchor once its state is Conflict.`,
+  },
+  {
+    name: 'AKS',
+    holds: ({ labels }) => labels?.[MANAGED_BY_ARM] === 'true',
+    when: 'with the managed namespace in Azure, if that has the delete policy Delete',
+    step: 'Until it lets go it also refuses consent and the worker. Set the delete policy to Keep, and delete the managed namespace in Azure.',
+  },
+];
+
+export function holdersOf(marks: Marks): Holder[] {
+  return HOLDERS.filter((holder) => holder.holds(marks));
+}
 
 const TRACKING_KEYS = [
   /^(kustomize|helm)\.toolkit\.fluxcd\.io\/(name|namespace|checksum)$/,
   /^argocd\.argoproj\.io\/(tracking-id|installation-id|instance)$/,
   /^(app\.kubernetes\.io\/instance|helm\.sh\/chart|meta\.helm\.sh\/.*)$/,
-  /^(config\.k8s\.io\/owning-inventory|applyset\.kubernetes\.io\/part-of|kapp\.k14s\.io\/.*)$/,
+  /^(config\.k8s\.io\/owning-inventory|applyset\.kubernetes\.io\/part-of|kapp\.k14s\.io\/(?!delete-strategy$).*)$/,
+  /^(configmanagement|configsync)\.gke\.io\//,
   /^([^/]*\.)?(capsule\.clastix\.io|projectcapsule\.dev)\//,
 ];
 
 /** A label or an annotation by which a tool knows what is its own. In a spec, the worker would keep putting it back. */
 export function isTrackingMark(key: string, value: string): boolean {
-  return (
-    TRACKING_KEYS.some((pattern) => pattern.test(key)) || (key === 'app.kubernetes.io/managed-by' && value === 'Helm')
-  );
+  if (key === 'app.kubernetes.io/managed-by') return ['Helm', 'configmanagement.gke.io'].includes(value);
+  return key === MANAGED_BY_ARM || TRACKING_KEYS.some((pattern) => pattern.test(key));
 }
 
 export function trackersOf(marks: Marks): Tracker[] {

@@ -8,6 +8,7 @@ import { parse, parseAllDocuments } from 'yaml';
 import { DEFAULT_OBJECT_KINDS } from '../../src/api/object-kinds.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import {
+  CRD,
   LIMIT_RANGE,
   NAMESPACE,
   NETWORK_POLICY,
@@ -17,7 +18,7 @@ import {
   ROLE_BINDING,
   SERVICE_ACCOUNT,
 } from '../../src/kube/builtin.js';
-import { pathOf } from '../../src/kube/kinds.js';
+import { defineKind, pathOf } from '../../src/kube/kinds.js';
 import { may, roleOf } from '../support/access.js';
 import { useCluster } from '../support/cluster.js';
 import { binding, limitRange, OF_FLUX, OF_TENANT, ownedBy, policy, quota, role } from '../support/legacy.js';
@@ -162,20 +163,96 @@ test("a Capsule tenant comes out as a parent with children, which outlive Capsul
   expect((await findings('access')).filter(({ message }) => message.includes('solar-prod/oncall'))).toEqual([
     { check: 'access', verdict: 'note', message: expect.stringMatching(/Grant oncall keeps it.$/) },
   ]);
+  const successor = await cluster.sees(NETWORK_POLICY, 'imported-capsule-solar-0', 'solar-prod');
   await cluster.must(['delete', '-n', 'solar-prod', '-f', '-'], {
     apiVersion: 'v1',
     kind: 'List',
     items: [...made, oncall],
   });
-  expect(
-    (await cluster.sees(NETWORK_POLICY, 'capsule-solar-0', 'solar-prod', { kind: 'NetworkPolicy' })).metadata
-      .ownerReferences,
-  ).toBeUndefined();
+  expect(await cluster.admin.list(NETWORK_POLICY, { namespace: 'solar-prod' })).toEqual([successor]);
   await eventually(async () => {
     const roles = await Promise.all(['alice', 'bob', 'eve'].map((who) => roleOf(cluster, who, 'solar-prod')));
     expect(roles).toEqual(['admin', 'none', 'none']);
   });
   await eventually(() => expect(admitted('team-solar')).rejects.toThrow(/exceeded quota/));
+});
+
+/** What `import` makes of these namespaces. */
+async function imported(...args: string[]) {
+  const { code, stdout, stderr } = await cluster.cli(['import', '-o', 'json', ...args]);
+  return { code, stderr, stdout, specs: JSON.parse(stdout).items.map(({ spec }) => spec) };
+}
+
+test("Capsule's shared and pooled quotas are carried over at their limits, not at what is left of them", async () => {
+  const [group, kind] = ['capsule.clastix.io', 'GlobalResourceQuota'];
+  const apiVersion = `${group}/v1beta2`;
+  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  const names = { kind, plural: 'globalresourcequotas' };
+  const spec = { group, scope: 'Cluster', names, versions: [{ name: 'v1beta2', served: true, storage: true, schema }] };
+  await cluster.admin.create(CRD, core(CRD.kind, `${names.plural}.${group}`, {}, { apiVersion: CRD.apiVersion, spec }));
+  const shared = core(kind, 'all', {}, { apiVersion, spec: { quota: { hard: { pods: 30, cpu: '8' } } } });
+  const { metadata } = await eventually(() => cluster.admin.create(defineKind(apiVersion, kind, names.plural), shared));
+  const ownerReferences = [{ apiVersion, kind, name: 'all', uid: metadata.uid }];
+  const annotations = { 'quota.capsule.clastix.io/hard-cpu': '6', 'quota.capsule.clastix.io/hard-count_pods': '12' };
+  await Promise.all([
+    setUp('global', {}, quota('left', { pods: '2', cpu: '500m' }, {}, { ownerReferences })),
+    setUp('pooled', {}, quota('claimed', { pods: '5', cpu: '2' }, {}, ownedBy(apiVersion, 'ResourcePool', 'pool'))),
+    setUp('tenants', {}, quota('left', { 'count/pods': '0', cpu: '0' }, {}, { ...OF_TENANT, annotations })),
+  ]);
+  const { specs, stderr } = await imported('global', 'pooled', 'tenants');
+  expect(specs).toMatchObject([
+    { pods: 30, cpu: '8' },
+    { pods: 5, cpu: '2' },
+    { pods: 12, cpu: '6' },
+  ]);
+  expect(stderr).not.toContain('kubectl delete');
+});
+
+test('what other tools would delete, and what the file leaves out, is named', async () => {
+  const hard = { secrets: '4', services: '3', configmaps: '9', 'requests.storage': '1Gi' };
+  const ofAks = { labels: { 'kubernetes.azure.com/managedByArm': 'true' } };
+  await setUp(
+    'managed',
+    { ...ofAks, annotations: { 'hnc.x-k8s.io/subnamespace-of': 'root' } },
+    quota('defaultresourcequota', { pods: '9', cpu: '2', ...hard, 'example.com/gpu': '1' }, {}, ofAks),
+    core('ServiceAccount', 'worker'),
+  );
+  const { specs, stderr } = await imported('managed');
+  expect(specs).toEqual([
+    { namespace: 'managed', createNamespace: true, deletionPolicy: 'Retain', pods: 9, cpu: '2', quota: hard },
+  ]);
+  for (const words of ['0 of them whole', 'WARNING: HNC deletes', 'WARNING: AKS deletes', 'ServiceAccount worker'])
+    expect(stderr).toContain(words);
+  expect(stderr).toMatch(/Kubernetes ignores.*\n.*example.com\/gpu of ResourceQuota defaultresourcequota/);
+});
+
+test("a platform's own namespace is imported only by force", async () => {
+  await setUp('openshift-ingress', {});
+  const [plain, forced] = await Promise.all([imported('openshift-ingress'), imported('openshift-ingress', '--force')]);
+  expect(plain).toMatchObject({ code: 1, specs: [], stderr: expect.stringContaining('--force imports it') });
+  expect(forced).toMatchObject({
+    code: 0,
+    specs: [{ pods: 50 }],
+    stderr: expect.stringMatching(/WARNING: .*platform/),
+  });
+});
+
+test('privileged is written where pods reach the node, and nowhere else', async () => {
+  const agent = (name: string) => {
+    const pod = plainPod(name, 'agents');
+    return { ...pod, spec: { ...pod.spec, hostPID: true } };
+  };
+  const exposed = core('Service', 'edge', {}, { spec: { ports: [{ port: 80 }], externalIPs: ['192.0.2.1'] } });
+  await Promise.all([setUp('agents', {}), setUp('exposed', {}, exposed)]);
+  await cluster.admin.create(POD, agent('old'));
+  const { specs, stdout, stderr } = await imported('agents', 'exposed');
+  expect(specs.map(({ podSecurity }) => podSecurity)).toEqual(['privileged', undefined]);
+  expect(stderr).toMatch(/WARNING: The file sets podSecurity: privileged.*\n.*agents: Pod old \(hostPID\)/);
+  expect(stderr).toMatch(/externalIPs stay.*\n.*exposed: Service edge/);
+  await cluster.must(['apply', '-f', '-'], stdout);
+  await shell(/printf .*/.exec(stderr)[0]);
+  await cluster.reaches('agents');
+  expect(await admitted('agents', agent('new'))).toEqual({});
 });
 
 test('a quota above the maximum is not imported, even by a selector that matches others', async () => {

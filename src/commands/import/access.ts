@@ -6,9 +6,9 @@ import { ROLE, type RoleBinding, SERVICE_ACCOUNT } from '../../kube/builtin.js';
 import type { KubeObject } from '../../kube/objects.js';
 import { nonEmpty, uniqueBy } from '../../support/json.js';
 import { type Draft, nameOf, type NamespaceContents } from './draft.js';
-import { isCapsules, keeperOf } from './keepers.js';
+import { capsuleOwnerOf, keeperOf } from './keepers.js';
 import { Causes } from './notes.js';
-import { carryObject } from './objects.js';
+import { carryObject, ownMarks } from './objects.js';
 
 export function memberId(member: Member): string {
   return `${member.role} ${subjectId(member)}`;
@@ -23,8 +23,10 @@ export function carryAccess(draft: Draft, contents: NamespaceContents): void {
     .filter((binding) => carryBinding(draft, binding, contents))
     .flatMap(membersOf)
     .filter((member) => member.namespace === namespace.metadata.name);
-  const accounts = serviceAccounts.filter(({ metadata }) => named.some(({ name }) => name === metadata.name));
-  for (const account of draft.unkept(accounts)) carryAccount(draft, account, serviceAccounts);
+  for (const account of draft.unkept(serviceAccounts)) {
+    const isNamed = named.some(({ name }) => name === account.metadata.name);
+    carryAccount(draft, account, serviceAccounts, isNamed);
+  }
 }
 
 function membersOf({ metadata, roleRef, subjects = [] }: RoleBinding): Member[] {
@@ -47,13 +49,15 @@ function carryBinding(draft: Draft, binding: RoleBinding, { roles, bindings }: N
     if (draft.take({ members })) return carryObject(draft, binding, bindings);
     draft.superseded.push(binding);
     return true;
-  } else if (isCapsules(binding) && name.startsWith('capsule-namespace-')) draft.note(Causes.capsuleRole, item);
+  } else if (capsuleOwnerOf(binding) && name.startsWith('capsule-namespace-')) draft.note(Causes.capsuleRole, item);
   else draft.note(Causes.role, item, { role: name });
   return false;
 }
 
-function carryAccount(draft: Draft, account: KubeObject, peers: readonly KubeObject[]): void {
-  const { name, labels, annotations } = account.metadata;
+/** One that no binding names is part of a workload, which its team must stay free to change. */
+function carryAccount(draft: Draft, account: KubeObject, peers: readonly KubeObject[], isNamed: boolean): void {
+  const { name } = account.metadata;
+  const [labels, annotations] = [ownMarks(account, 'labels'), ownMarks(account, 'annotations')];
   const isGenerated = (secret: { name: string }): boolean =>
     secret.name.startsWith(name) && /^-(token|dockercfg)-[a-z0-9]{5}$/.test(secret.name.slice(name.length));
   const [mounted = [], pulled = []] = [account.secrets, account.imagePullSecrets].map((list) =>
@@ -65,10 +69,12 @@ function carryAccount(draft: Draft, account: KubeObject, peers: readonly KubeObj
     // This list is written whole, so declaring a part of it would take OpenShift's entry out.
     imagePullSecrets: pulled.some(isGenerated) ? undefined : nonEmpty(pulled),
   };
-  if (pulled.some(isGenerated)) draft.note(Causes.kept, `imagePullSecrets of ${nameOf(account)} (OpenShift)`);
+  if (isNamed && pulled.some(isGenerated))
+    draft.note(Causes.kept, `imagePullSecrets of ${nameOf(account)} (OpenShift)`);
   // Kubernetes makes a plain one in every namespace.
   if (name === 'default' && !nonEmpty({ ...body, labels, annotations })) return;
-  if (carryObject(draft, account, peers, body))
+  if (!isNamed) draft.note(Causes.unbound, nameOf(account));
+  else if (carryObject(draft, account, peers, { body }))
     for (const secret of [...(body.secrets ?? []), ...(body.imagePullSecrets ?? [])])
       draft.note(Causes.secrets, `Secret ${secret.name}`);
 }

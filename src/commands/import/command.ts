@@ -16,6 +16,7 @@ interface Flags extends ClusterFlags {
   consent?: true;
   cleanup?: true;
   details?: true;
+  force?: true;
   namespace: string;
   output: string;
 }
@@ -35,6 +36,7 @@ export function addImport(program: Command): void {
         'consent',
       ),
     )
+    .option('--force', "import a platform's own namespace too, such as openshift-ingress")
     .option('--details', 'list all that each note is about')
     .addOption(workerNamespaceOption())
     .addOption(new Option('-o, --output <format>', 'the format').choices(['yaml', 'json']).default('yaml'))
@@ -48,7 +50,7 @@ export function addImport(program: Command): void {
         '\n\nWhat will differ, and whatever could not be carried over, goes to standard error. Read it before you apply.',
     )
     .action(async (names: string[], flags: Flags) => {
-      const { selector, parentBy, namespace: workerNamespace } = flags;
+      const { selector, parentBy, force, namespace: workerNamespace } = flags;
       if (selector === '' || names.length > 0 === (selector !== undefined))
         throw new Failure('say which namespaces to import: give either their names or -l SELECTOR', Exit.usage);
       const { QUALIFIED_NAME } = await import('../../api/schema.js');
@@ -59,7 +61,7 @@ export function addImport(program: Command): void {
         import('./report.js'),
       ]);
       const imported = await usingCluster(flags, (client) =>
-        importNamespaces(client, { names, selector, parentBy, workerNamespace, progress: note }),
+        importNamespaces(client, { names, selector, parentBy, force, workerNamespace, progress: note }),
       );
       const { parents, described } = imported;
       // Consent may be given after the file was applied, and again.

@@ -9,10 +9,11 @@ import type { KubeObject } from '../../kube/objects.js';
 import { shellWord } from '../../support/shell.js';
 import { carryAccess } from './access.js';
 import { Draft, nameOf, type NamespaceContents } from './draft.js';
-import { isCapsules, keeperOf } from './keepers.js';
+import { keeperOf, predecessorOf } from './keepers.js';
 import { carryLimits } from './limits.js';
 import { carryMetadata } from './metadata.js';
 import type { Refusal } from './naming.js';
+import { carryNodeAccess } from './node-access.js';
 import { Causes, type Note } from './notes.js';
 import { carryObject } from './objects.js';
 import { carryQuotas, podsNeeded } from './quotas.js';
@@ -37,6 +38,7 @@ export function describeNamespace(
   const draft = new Draft(name, { deletionPolicy: 'Retain', pods: 1, cpu: UNLIMITED }, options, validate);
   if (targetNamespace(draft.manifest) !== namespace) draft.spec = { namespace, createNamespace: true, ...draft.spec };
   carryMetadata(draft, contents.namespace);
+  carryNodeAccess(draft, contents);
   carryLimits(draft, contents);
   carryQuotas(draft, contents);
   for (const policy of draft.unkept(contents.networkPolicies)) carryObject(draft, policy, contents.networkPolicies);
@@ -59,8 +61,8 @@ export function describeNamespace(
   }
   for (const object of taken) draft.note(Causes.overwritten, nameOf(object));
 
-  // Capsule would put its own back, and removes them itself.
-  const old = draft.superseded.filter((object) => !taken.includes(object) && !isCapsules(object));
+  // Capsule and HNC would put their own back, and remove them themselves.
+  const old = draft.superseded.filter((object) => !taken.includes(object) && !predecessorOf(object));
   const words = old.map(({ kind, metadata }) => shellWord(`${kind.toLowerCase()}/${metadata.name}`));
   // A TeamSpace that does not exist yet has no UID, which must not read as a match with a missing one.
   const applied = { ...draft.manifest, metadata: { name, uid: '' } };

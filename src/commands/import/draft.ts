@@ -19,6 +19,9 @@ export interface NamespaceContents {
   serviceAccounts: KubeObject[];
   /** Those that count against a quota. */
   pods: Pod[];
+  services: KubeObject[];
+  /** A pod or a template that reaches the node, in words. Under a Pod Security level none is looked for. */
+  nodeAccess?: string;
 }
 
 export function nameOf({ kind, metadata }: KubeObject): string {
@@ -46,6 +49,12 @@ export class Draft {
 
   /** Takes the fields, or says why not. */
   take(fields: Partial<TeamSpaceSpec>): string | undefined {
+    const refusal = this.refusalOf(fields);
+    if (!refusal) this.spec = { ...this.spec, ...fields };
+    return refusal;
+  }
+
+  refusalOf(fields: Partial<TeamSpaceSpec>): string | undefined {
     const spec = { ...this.spec, ...fields };
     const team = { ...this.manifest, spec };
     // The other fields were judged when they were taken.
@@ -53,7 +62,6 @@ export class Draft {
       this.validate({ ...team, spec: { pods: 1, ...fields } })[0] ??
       resourceProblems('containerDefaults', spec.containerDefaults)[0] ??
       sizeProblems(team, mergeSettings(spec))[0];
-    if (!refusal) this.spec = spec;
     return refusal && `${refusal.path.at(-1) ?? 'spec'}: ${refusal.message}`;
   }
 
@@ -72,7 +80,8 @@ export class Draft {
   unkept<T extends KubeObject>(objects: readonly T[]): T[] {
     return objects.filter((object) => {
       const keeper = keeperOf(object);
-      if (keeper) this.note(Causes.kept, `${nameOf(object)} (${keeper})`);
+      if (keeper === 'HNC') this.note(Causes.propagated, nameOf(object));
+      else if (keeper) this.note(Causes.kept, `${nameOf(object)} (${keeper})`);
       return !keeper;
     });
   }

@@ -2,9 +2,10 @@
 import { installedOptions } from '../../api/crd.js';
 import { crdName } from '../../api/definition.js';
 import type { SchemaOptions } from '../../api/installation.js';
-import { NAMESPACE_PREFIX } from '../../api/names.js';
+import { Label, NAMESPACE_PREFIX } from '../../api/names.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { validatorFor } from '../../api/validate.js';
+import { findNodeAccess } from '../../controllers/node-access/workloads.js';
 import { stillCounts } from '../../controllers/webapp/rollout.js';
 import {
   CRD,
@@ -16,6 +17,7 @@ import {
   RESOURCE_QUOTA,
   ROLE,
   ROLE_BINDING,
+  SERVICE,
   SERVICE_ACCOUNT,
 } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
@@ -24,6 +26,7 @@ import { isDeleting, type KubeObject } from '../../kube/objects.js';
 import { mapConcurrently } from '../../support/async.js';
 import { entry } from '../../support/json.js';
 import { refuseBadSelector } from '../list/select.js';
+import { withWholeLimits } from './capsule.js';
 import { describeNamespace, type Description } from './describe.js';
 import type { NamespaceContents } from './draft.js';
 import { chooseNames, type Refusal } from './naming.js';
@@ -37,6 +40,8 @@ interface ImportRequest {
   selector?: string;
   /** The label whose values name the parents. */
   parentBy?: string;
+  /** A platform's own namespace is imported too. */
+  force?: boolean;
   workerNamespace: string;
   progress: (line: string) => void;
 }
@@ -50,7 +55,7 @@ export interface Imported {
 
 /** A read that fails throws: a quota that could not be listed must not pass for no quota. */
 export async function importNamespaces(client: KubeClient, request: ImportRequest): Promise<Imported> {
-  const { selector, parentBy, workerNamespace, progress } = request;
+  const { selector, parentBy, force, workerNamespace, progress } = request;
   const crd = await client.get(CRD, crdName(TEAMSPACE));
   if (!crd) progress('TeamSpace is not installed yet, so this goes by the limits of a default installation.');
   const options = installedOptions(crd, workerNamespace);
@@ -65,7 +70,7 @@ export async function importNamespaces(client: KubeClient, request: ImportReques
   const teams = crd ? await client.list(TEAMSPACE) : [];
 
   let done = 0;
-  const results = await mapConcurrently(chooseNames(found, teams, validate), CONCURRENCY, async (naming) => {
+  const results = await mapConcurrently(chooseNames(found, teams, validate, force), CONCURRENCY, async (naming) => {
     if ('reason' in naming) return naming;
     const contents = await readContents(client, naming.namespace);
     if (++done % PROGRESS_EVERY === 0) progress(`read ${done} of ${found.length} namespaces`);
@@ -95,7 +100,7 @@ async function readContents(client: KubeClient, namespace: Namespace): Promise<N
   // What is being deleted was taken away on purpose, and must not come back.
   const list = async <T extends KubeObject>(kind: Kind<T>): Promise<T[]> =>
     (await client.list(kind, selector)).filter((object) => !isDeleting(object));
-  const [quotas, limitRanges, bindings, roles, networkPolicies, serviceAccounts, pods] = await Promise.all([
+  const [quotas, limitRanges, bindings, roles, networkPolicies, serviceAccounts, pods, services] = await Promise.all([
     list(RESOURCE_QUOTA),
     list(LIMIT_RANGE),
     list(ROLE_BINDING),
@@ -103,15 +108,19 @@ async function readContents(client: KubeClient, namespace: Namespace): Promise<N
     list(NETWORK_POLICY),
     list(SERVICE_ACCOUNT),
     list(POD),
+    list(SERVICE),
   ]);
+  const hasLevel = namespace.metadata.labels?.[Label.podSecurity] !== undefined;
   return {
     namespace,
-    quotas,
+    quotas: await Promise.all(quotas.map((quota) => withWholeLimits(client, quota))),
     limitRanges,
     bindings,
     roles,
     networkPolicies,
     serviceAccounts,
     pods: pods.filter(stillCounts),
+    services,
+    nodeAccess: hasLevel ? undefined : await findNodeAccess(client, selector.namespace),
   };
 }

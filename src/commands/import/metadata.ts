@@ -1,12 +1,13 @@
 /** Carries a namespace's labels and annotations over, and says what else could delete it. */
 import { Label } from '../../api/names.js';
 import { TEAMSPACE, type TeamSpaceSpec } from '../../api/teamspace.js';
+import { holdersOf, keepingAnnotations, trackersOf } from '../../api/tracking.js';
 import type { Namespace } from '../../kube/builtin.js';
+import { isKind } from '../../kube/kinds.js';
 import type { Draft } from './draft.js';
-import { isTenant, keeperOfKey, tenantOf } from './keepers.js';
-import { Causes, pruned } from './notes.js';
+import { isPlatforms, isTenant, keeperOfKey, tenantOf } from './keepers.js';
+import { Causes, held, pruned } from './notes.js';
 import { isBookkeeping } from './objects.js';
-import { keepingAnnotations, trackersOf } from '../../api/tracking.js';
 
 export function carryMetadata(draft: Draft, namespace: Namespace): void {
   const { metadata } = namespace;
@@ -27,10 +28,11 @@ export function carryMetadata(draft: Draft, namespace: Namespace): void {
     }
   }
   for (const tracker of trackersOf(metadata)) draft.note(pruned(tracker));
+  for (const holder of holdersOf(metadata)) draft.note(held(holder));
+  if (isPlatforms(namespace)) draft.note(Causes.platform);
   if (tenantOf(namespace) !== undefined) draft.note(Causes.tenant);
   for (const owner of metadata.ownerReferences ?? [])
-    if (owner.apiVersion !== TEAMSPACE.apiVersion && !isTenant(owner))
-      draft.note(Causes.owner, `${owner.kind} ${owner.name}`);
+    if (!isKind(owner, TEAMSPACE) && !isTenant(owner)) draft.note(Causes.owner, `${owner.kind} ${owner.name}`);
 }
 
 /** The labels that the worker writes from a field of the spec. */

@@ -5,6 +5,7 @@ import type { Validator } from '../../api/validate.js';
 import { consentCommand, holdsByUid, targetNamespace } from '../../controllers/teamspace/ownership.js';
 import type { Namespace } from '../../kube/builtin.js';
 import { isDeleting } from '../../kube/objects.js';
+import { isPlatforms } from './keepers.js';
 import type { Needs } from './notes.js';
 
 /** Leaves room for a number, within the 58 characters of a name. */
@@ -13,7 +14,7 @@ export const STEM_LENGTH = 52;
 /** Why a namespace is not imported. */
 export interface Refusal {
   namespace: string;
-  cause: 'missing' | 'deleting' | 'held' | 'asked' | 'name' | 'pods' | 'overwrite';
+  cause: 'missing' | 'deleting' | 'held' | 'asked' | 'name' | 'platform' | 'pods' | 'overwrite';
   reason: string;
   /** The TeamSpace that waits for its consent. */
   askedBy?: string;
@@ -27,6 +28,7 @@ export function chooseNames(
   namespaces: readonly Namespace[],
   teams: readonly TeamSpace[],
   validate: Validator,
+  force = false,
 ): Naming[] {
   const requesters = new Map(teams.map((team) => [targetNamespace(team), team]));
   const taken = new Set(teams.map(({ metadata }) => metadata.name));
@@ -65,6 +67,8 @@ export function chooseNames(
       return refuse('name', `only a TeamSpace named ${name} may have it, and that one has another namespace`);
     const problem = problemWith(name, own);
     if (problem) return refuse('name', problem);
+    if (!force && isPlatforms(namespace))
+      return refuse('platform', "it is the platform's own, and a quota there can stop the cluster. --force imports it");
     taken.add(name);
     return { namespace, name };
   });

@@ -3,6 +3,7 @@ import { bodyOf } from '../../api/manifests.js';
 import { Annotation } from '../../api/names.js';
 import { OWN_NAME } from '../../api/objects.js';
 import { OUR_METADATA_KEY } from '../../api/settings.js';
+import { holdersOf, isTrackingMark, keepingAnnotations, trackersOf } from '../../api/tracking.js';
 import type { Verdict } from '../../apply/status.js';
 import { escaped } from '../../controllers/teamspace/localize.js';
 import { declaredObjects } from '../../controllers/teamspace/objects/declared.js';
@@ -12,9 +13,8 @@ import { ROLE } from '../../kube/builtin.js';
 import { type KubeObject, LAST_APPLIED } from '../../kube/objects.js';
 import { filterKeys, nonEmpty } from '../../support/json.js';
 import { type Draft, nameOf } from './draft.js';
-import { keeperOfKey } from './keepers.js';
+import { keeperOfKey, predecessorOf } from './keepers.js';
 import { Causes } from './notes.js';
-import { isTrackingMark, keepingAnnotations, trackersOf } from '../../api/tracking.js';
 
 const OURS = new RegExp(OUR_METADATA_KEY);
 
@@ -23,18 +23,18 @@ export function isBookkeeping(key: string, value: string): boolean {
   return OURS.test(key) || key === LAST_APPLIED || isTrackingMark(key, value);
 }
 
+/** The labels or annotations that a person meant. */
+export function ownMarks(live: KubeObject, field: 'labels' | 'annotations'): Record<string, string> | undefined {
+  const marks = live.metadata[field];
+  const isOwn = (key: string): boolean => !isBookkeeping(key, marks?.[key] ?? '') && !keeperOfKey(live, field, key);
+  return nonEmpty(filterKeys(marks, (key) => key === Annotation.prune || isOwn(key)));
+}
+
 function manifestOf(live: KubeObject, name: string, body: Record<string, unknown>): KubeObject {
   const { apiVersion, kind, metadata } = live;
-  const marks = (field: 'labels' | 'annotations'): Record<string, string> =>
-    filterKeys(
-      metadata[field],
-      (key) =>
-        key === Annotation.prune ||
-        !(isBookkeeping(key, metadata[field]?.[key] ?? '') || keeperOfKey(live, field, key)),
-    );
-  const labels = nonEmpty(marks('labels'));
+  const labels = ownMarks(live, 'labels');
   const annotations = nonEmpty({
-    ...marks('annotations'),
+    ...ownMarks(live, 'annotations'),
     ...(name === metadata.name && keepingAnnotations(metadata)),
   });
   return escaped({
@@ -51,20 +51,25 @@ function verdictOn(manifest: KubeObject, { spec, options }: Draft): Verdict | un
   return declaredObjects(mergeSettings({ pods: 1, objects }), new ObjectKinds(options)).at(-1)?.problem;
 }
 
-/** Whether `objects` could hold it under the name that it has. */
-export function fitsAsItIs(draft: Draft, live: KubeObject): boolean {
-  return !verdictOn(manifestOf(live, live.metadata.name, bodyOf(live)), draft);
+/** Whether `objects` could hold it under this name. */
+export function fitsAs(draft: Draft, live: KubeObject, name = live.metadata.name): boolean {
+  return !verdictOn(manifestOf(live, name, bodyOf(live)), draft);
 }
 
-/** `peers` are the namespace's objects of that kind, whose names are taken. What is not carried is noted. */
+/**
+ * `peers` are the namespace's objects of that kind, whose names are taken. With `beside`, the live object must stay as it
+ * is. What is not carried is noted.
+ */
 export function carryObject(
   draft: Draft,
   live: KubeObject,
   peers: readonly KubeObject[],
-  body = bodyOf(live),
+  { body = bodyOf(live), beside = false } = {},
 ): boolean {
   let { name } = live.metadata;
-  if (verdictOn(manifestOf(live, name, body), draft)?.message.includes(OWN_NAME))
+  // A binding names its Role, so that keeps its name.
+  const succeeds = predecessorOf(live) !== undefined && live.kind !== ROLE.kind;
+  if (beside || succeeds || verdictOn(manifestOf(live, name, body), draft)?.message.includes(OWN_NAME))
     do name = `imported-${name}`;
     while (peers.some(({ metadata }) => metadata.name === name));
   const manifest = manifestOf(live, name, body);
@@ -76,10 +81,11 @@ export function carryObject(
   draft.note(Causes.guarded, nameOf(manifest));
   if (name === live.metadata.name) {
     draft.adopted.push(live);
-    if (trackersOf(live.metadata).length > 0) draft.note(Causes.tracked, nameOf(live));
-  } else {
+    for (const tracker of trackersOf(live.metadata)) draft.note(Causes.tracked, `${nameOf(live)} (${tracker.name})`);
+    for (const holder of holdersOf(live.metadata)) draft.note(Causes.held, `${nameOf(live)} (${holder.name})`);
+  } else if (!beside) {
     draft.superseded.push(live);
-    draft.note(Causes.renamed, `${nameOf(live)} to ${name}`);
+    draft.note(succeeds ? Causes.succeeded : Causes.renamed, `${nameOf(live)} to ${name}`);
   }
   return true;
 }

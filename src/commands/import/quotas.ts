@@ -10,9 +10,12 @@ import type { ResourceQuota } from '../../kube/builtin.js';
 import type { KubeObject } from '../../kube/objects.js';
 import { entry, filterKeys, nonEmpty } from '../../support/json.js';
 import { type Draft, nameOf, type NamespaceContents } from './draft.js';
-import { GKE, isCapsules, keeperOf } from './keepers.js';
+import { capsuleOwnerOf, GKE, keeperOf, predecessorOf } from './keepers.js';
 import { Causes } from './notes.js';
-import { carryObject, fitsAsItIs } from './objects.js';
+import { carryObject, fitsAs } from './objects.js';
+
+/** Kubernetes admits a pod that does not name it, though the quota limits it. */
+const STORAGE = 'ephemeral-storage';
 
 function lowestLimits(quotas: readonly ResourceQuota[]): Amounts {
   const lowest: Amounts = {};
@@ -49,19 +52,53 @@ export function carryQuotas(draft: Draft, contents: NamespaceContents): void {
     (range) => !draft.superseded.includes(range) && !draft.adopted.includes(range),
   );
   const folded: ResourceQuota[] = [];
-  for (const quota of quotas) {
-    if (isCapsules(quota)) draft.note(Causes.sharedQuota, nameOf(quota));
+  for (const live of quotas) {
+    notePredecessor(draft, live);
+    const { quota, whole } = sayablePart(draft, live);
+    if (!nonEmpty(quota.spec?.hard) && quota !== live) continue;
     const fields = amountFields([...folded, quota]);
     const defaults = added({ ...draft.spec, ...fields });
     // The worker derives defaults from its own quota alone. A derived limit can kill a container, and any can clash.
-    const harms = defaults.some((one) => othersGiveDefaults || one.startsWith('limits.')) && fitsAsItIs(draft, quota);
-    if (isUnscoped(quota) && podLimit([quota]) !== 0 && !harms && !draft.take(fields)) folded.push(quota);
-    else carryObject(draft, quota, contents.quotas);
+    const harms = defaults.some((one) => othersGiveDefaults || one.startsWith('limits.')) && fitsAs(draft, quota);
+    // Unlike one on CPU or memory, this limit would reach pods that run today, so it is worth a new name to avoid.
+    const evicts = defaults.some((one) => one.startsWith(`limits.${STORAGE}`)) && fitsAs(draft, quota, 'any');
+    if (isUnscoped(quota) && podLimit([quota]) !== 0 && !harms && !evicts && !draft.take(fields)) {
+      folded.push(quota);
+      if (whole) draft.superseded.push(live);
+    } else carryObject(draft, live, contents.quotas, { body: { spec: quota.spec }, beside: !whole });
   }
-  draft.superseded.push(...folded);
-  const defaults = added(draft.spec);
-  if (defaults.length > 0) draft.note(Causes.defaults, defaults.join(' and '));
+  for (const ofStorage of [false, true]) {
+    const defaults = added(draft.spec).filter((one) => one.includes(STORAGE) === ofStorage);
+    if (defaults.length > 0) draft.note(ofStorage ? Causes.storageDefaults : Causes.defaults, defaults.join(' and '));
+  }
   noteUse(draft, contents);
+}
+
+function notePredecessor(draft: Draft, quota: ResourceQuota): void {
+  const predecessor = predecessorOf(quota);
+  // What a namespace has claimed from a pool is its own.
+  if (predecessor && capsuleOwnerOf(quota)?.kind !== 'ResourcePool') draft.note(Causes.sharedQuota, nameOf(quota));
+  if (predecessor === 'HNC') draft.note(Causes.hierarchicalQuota, nameOf(quota));
+}
+
+/** Without the keys that a TeamSpace cannot say, which are noted. It is `whole` if none of those limits anything. */
+function sayablePart(draft: Draft, live: ResourceQuota): { quota: ResourceQuota; whole: boolean } {
+  const only = (wanted: (key: string) => boolean): ResourceQuota => ({
+    ...live,
+    spec: { ...live.spec, hard: filterKeys(live.spec?.hard, wanted) },
+  });
+  if (!draft.refusalOf(amountFields([live]))) return { quota: live, whole: true };
+  let whole = true;
+  const quota = only((key) => {
+    const refusal = draft.refusalOf(amountFields([only((other) => other === key)]));
+    if (refusal?.includes('Kubernetes ignores')) draft.note(Causes.ignoredKey, `${key} of ${nameOf(live)}`);
+    else if (refusal) {
+      draft.note(Causes.refused, `${key} of ${nameOf(live)} (${refusal})`);
+      whole = false;
+    }
+    return !refusal;
+  });
+  return { quota, whole };
 }
 
 function amountFields(quotas: readonly ResourceQuota[]): Partial<TeamSpaceSpec> {

@@ -24,6 +24,7 @@ export function described(namespace, objects, options = DEFAULT_SCHEMA_OPTIONS) 
     networkPolicies: of('NetworkPolicy'),
     serviceAccounts: of('ServiceAccount'),
     pods: of('Pod'),
+    services: of('Service'),
   };
   return describeNamespace(name, contents, options, validate);
 }

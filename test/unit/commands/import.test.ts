@@ -106,7 +106,7 @@ test.each([
       members: ['ci', 'default'].map((name) => ({ kind: 'ServiceAccount', name, namespace: 'old', role: 'view' })),
       objects: ['ci'],
     },
-    ['secrets'],
+    ['unbound', 'secrets'],
   ],
   [
     "Capsule's objects",
@@ -116,8 +116,55 @@ test.each([
       quota('capsule-0', { pods: '7' }, {}, OF_TENANT),
       policy('capsule-0', {}, OF_TENANT),
     ],
-    { pods: 7, members: [user('ann', 'admin')], objects: ['capsule-0'] },
-    ['capsuleRole', 'sharedQuota'],
+    { pods: 7, members: [user('ann', 'admin')], objects: ['imported-capsule-0'] },
+    ['capsuleRole', 'sharedQuota', 'succeeded'],
+  ],
+  [
+    "a quota from Capsule's pool",
+    [quota('capsule-pool-a', { pods: '7' }, {}, ownedBy('capsule.clastix.io/v1beta2', 'ResourcePool', 'a'))],
+    { pods: 7 },
+    [],
+  ],
+  [
+    "HNC's quota, and what it propagates",
+    [
+      quota('hrq.hnc.x-k8s.io', { 'limits.cpu': '7' }),
+      policy('p', {}, { labels: { 'hnc.x-k8s.io/inherited-from': 'root' } }),
+    ],
+    { objects: ['imported-hrq.hnc.x-k8s.io'] },
+    ['sharedQuota', 'hierarchicalQuota', 'propagated', 'succeeded'],
+  ],
+  ['a default ServiceAccount', [core('ServiceAccount', 'default')], {}, []],
+  [
+    'a default ServiceAccount with a pull secret',
+    [core('ServiceAccount', 'default', {}, { imagePullSecrets: [{ name: 'registry' }] })],
+    {},
+    ['unbound'],
+  ],
+  [
+    "OpenShift's ServiceAccounts",
+    ['default', 'builder', 'deployer'].map((name) =>
+      core(
+        'ServiceAccount',
+        name,
+        { annotations: { 'openshift.io/internal-registry-pull-secret-ref': `${name}-dockercfg-x7k2p` } },
+        { imagePullSecrets: [{ name: `${name}-dockercfg-x7k2p` }] },
+      ),
+    ),
+    {},
+    ['kept'],
+  ],
+  [
+    'a quota on requests of ephemeral storage',
+    [quota('q', { 'requests.ephemeral-storage': '10Gi' })],
+    { quota: { 'requests.ephemeral-storage': '10Gi' } },
+    ['storageDefaults'],
+  ],
+  [
+    'a quota on limits of ephemeral storage, under our name',
+    [quota('team-quota', { 'limits.ephemeral-storage': '10Gi' })],
+    { objects: ['imported-team-quota'] },
+    ['renamed', 'overwritten'],
   ],
 ])('a namespace with %s', (_, objects, spec, causes) => {
   const result = old(objects);
@@ -139,11 +186,62 @@ test.each([
   expect(notes).toContainEqual({ ...Causes.kept, item: `${object.kind} ${object.metadata.name} (${keeper})` });
 });
 
+test.each([
+  ['ignores', { 'limits.example.com/gpu': '1' }, 'ignoredKey', 'kubectl delete -n old resourcequota/q', 'q'],
+  ['enforces', { 'requests.storage': '512' }, 'refused', undefined, 'imported-q'],
+])('a key that a TeamSpace cannot say, and Kubernetes %s, is left out alone', (_, odd, cause, cleanup, name) => {
+  const item = expect.stringContaining(`${Object.keys(odd)} of ResourceQuota q`);
+  const folded = old([quota('q', { pods: '9', secrets: '4', ...odd })]);
+  expect([folded.manifest.spec, folded.cleanup]).toEqual([{ ...BARE, pods: 9, quota: { secrets: '4' } }, cleanup]);
+  expect(folded.notes).toEqual([{ ...Causes[cause], item }]);
+  const scopes = ['Terminating'];
+  const scoped = old([quota('q', { pods: '9', ...odd }, { scopes })]);
+  expect([scoped.manifest.spec.objects, scoped.cleanup]).toEqual([[quota(name, { pods: '9' }, { scopes })], undefined]);
+});
+
+const DETACH = { 'client.lifecycle.config.k8s.io/deletion': 'detach' };
+const PART_OF = { 'applyset.kubernetes.io/part-of': 'applyset-x-v1' };
+
+test.each([
+  [
+    /^Config Sync deletes .* pins client.lifecycle/,
+    {
+      ...PART_OF,
+      'app.kubernetes.io/managed-by': 'configmanagement.gke.io',
+      'configsync.gke.io/declared-version': 'v1',
+    },
+    { 'configmanagement.gke.io/managed': 'enabled', 'config.k8s.io/owning-inventory': 'root-sync' },
+    DETACH,
+  ],
+  [/^kpt deletes/, {}, { 'config.k8s.io/owning-inventory': 'x' }, DETACH],
+  [
+    /^kapp deletes .* also put it there/,
+    { 'kapp.k14s.io/app': '1' },
+    { 'kapp.k14s.io/identity': 'x' },
+    { 'kapp.k14s.io/delete-strategy': 'orphan' },
+  ],
+  [/^An ApplySet deletes .* remove the label applyset/, PART_OF, {}, undefined],
+  [/^HNC deletes .* Remove the annotation/, {}, { 'hnc.x-k8s.io/subnamespace-of': 'root' }, undefined],
+  [/^AKS deletes .* delete policy to Keep/, { 'kubernetes.azure.com/managedByArm': 'true' }, {}, undefined],
+])('the warning %s comes with the pin, and none of the marks', (warning, labels, annotations, pin) => {
+  const { manifest, notes } = old([policy('p', {}, { labels, annotations })], { labels, annotations });
+  const dangers = notes.filter(({ weight }) => weight === 'danger').map(({ text }) => text);
+  expect(dangers).toEqual([expect.stringMatching(warning)]);
+  expect(manifest.spec.namespaceMetadata).toEqual(pin && { annotations: pin });
+  expect(manifest.spec.objects[0].metadata).toEqual({ name: 'p', annotations: pin });
+  expect(causesOf({ notes })).toContain(pin ? 'tracked' : 'held');
+});
+
 test("a platform's labels and annotations stay its own", () => {
   const [audit, warn] = ['audit', 'warn'].map((mode) => `pod-security.kubernetes.io/${mode}`);
   const manager = 'pod-security-admission-label-synchronization-controller';
   const { manifest, notes } = old([], {
-    labels: { 'field.cattle.io/projectId': 'p-1', [audit]: 'baseline', [warn]: 'baseline' },
+    labels: {
+      'openshift-pipelines.tekton.dev/namespace-reconcile-version': '1.14.3',
+      'field.cattle.io/projectId': 'p-1',
+      [audit]: 'baseline',
+      [warn]: 'baseline',
+    },
     annotations: {
       'cattle.io/status': '{}',
       'openshift.io/sa.scc.uid-range': '1000/10',
@@ -155,7 +253,7 @@ test("a platform's labels and annotations stay its own", () => {
     labels: { [warn]: 'baseline' },
     annotations: { 'openshift.io/requester': 'a' },
   });
-  expect(notes.filter(({ weight }) => weight === 'kept')).toHaveLength(4);
+  expect(notes.filter(({ weight }) => weight === 'kept')).toHaveLength(5);
 });
 
 test.each([
@@ -264,6 +362,11 @@ test.each([
   [['shop'], [team('shop'), team('shop-2')], ['shop-3']],
   [['x'.repeat(63)], [], [`${'x'.repeat(52)}-2`]],
   [['default', 'kube-public', 'team--x'], [], [undefined, undefined, undefined]],
+  [
+    ['openshift', 'istio-system', 'billing-system', 'team-gke-x'],
+    [],
+    [undefined, undefined, 'billing-system', 'gke-x'],
+  ],
   [['team-shop', 'old'], [team('shop', { namespace: 'old' })], [undefined, undefined]],
 ])('the names for %j', (names, teams, expected) => {
   const namings = chooseNames(
