@@ -74,6 +74,8 @@ export const Annotation = {
   object: `${GROUP}/object`,
   /** With "false", such an object stays when it leaves the spec. */
   prune: `${GROUP}/prune`,
+  /** On a declared ServiceAccount: the names among its `imagePullSecrets` that are the worker's. */
+  pullSecrets: `${GROUP}/pull-secrets`,
   /** On a WebApp's pods: which `config` they were started with. */
   configHash: `${GROUP}/config-hash`,
   /** On a WebApp's Deployment: the step of a rollout at which its ReplicaSet was last made to try again. */

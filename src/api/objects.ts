@@ -2,7 +2,7 @@
 import { type Static, Type } from '@sinclair/typebox';
 import type { KubeObject } from '../kube/objects.js';
 import { ISOLATION_NAME, LIMITS_NAME, QUOTA_NAME, SHARED_NAMESPACE } from './names.js';
-import { DNS_SUBDOMAIN, list, map, matching, object, oneOf, optional, text } from './schema.js';
+import { DNS_SUBDOMAIN, flag, list, map, matching, object, oneOf, optional, text } from './schema.js';
 
 export const OWN_NAMES: Record<string, string> = {
   ResourceQuota: QUOTA_NAME,
@@ -71,6 +71,7 @@ const entry = object('One of them.', {
   name: text('Its name.'),
   uid: optional(text('Set once it has been written.')),
   declared: optional(text("A digest of what was applied. For a copy, the source's resourceVersion.")),
+  once: optional(flag('A Job that Kubernetes deletes when it has run. It is made once for each version of it.')),
   fields: optional(
     text("A digest of the worker's entry in its managedFields, where the body is not wholly the worker's."),
   ),

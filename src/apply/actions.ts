@@ -17,10 +17,19 @@ export type Action<R = never> = (
       onlyIf?: 'absent' | Stored;
       /** A plain create is tried first, which takes the API server less time. */
       likelyAbsent?: true;
+      /** What to do if the server cannot change `onlyIf` in place. Unset: that is a failure like any other. */
+      ifImmutable?: 'replace' | 'stall';
     }
   | { type: 'patch'; kind: Kind; object: Stored; operations: PatchOperation[]; subresource?: 'status' }
-  /** With `final`, the rest of the plan is for when this fails. */
-  | { type: 'delete'; kind: Kind; object: Stored; final?: true }
+  | {
+      type: 'delete';
+      kind: Kind;
+      object: Stored;
+      /** The rest of the plan is for when this fails. */
+      final?: true;
+      /** What a later action puts in its place. Nothing is deleted unless the server would take that. */
+      replacement?: KubeObject;
+    }
   /** Reads the object live, and stops the plan unless it is still this version. */
   | { type: 'confirm'; kind: Kind; object: Stored }
   | { type: 'store'; record: R }

@@ -59,7 +59,7 @@ export function converge({ kind, desired, live }: Pair, options: ConvergeOptions
   const drift = findDrift(kind, desired, live, ownsMetadata);
   const actions: Action[] = [];
   if (needsReplacing(kind, drift)) {
-    if (!isDeleting(live)) actions.push({ type: 'delete', kind, object: live });
+    if (!isDeleting(live)) actions.push({ type: 'delete', kind, object: live, replacement: desired });
     actions.push(apply());
   } else {
     // One patch undoes all of the body along with the additions, since a half-mended body may not be valid.

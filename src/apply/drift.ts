@@ -88,8 +88,9 @@ export function findDrift(
       else if (!kind.assigned?.includes(path.join('.')) && isAddition(live, path, have))
         differs(path, want, have, true);
     } else if (Array.isArray(want) && Array.isArray(have)) {
-      if (want.length !== have.length) differs(path, want, have, kind.defaulted && have.length > want.length);
-      else want.forEach((item, index) => compare([...path, index], item, have[index]));
+      const indexes = kind.partial && have.length > want.length ? ownItems(live, path, have) : [...have.keys()];
+      if (want.length !== indexes.length) differs(path, want, have, kind.defaulted && have.length > want.length);
+      else indexes.forEach((at, index) => compare([...path, at], want[index], have[at]));
     } else if (isRecord(want) && isRecord(have)) {
       // A pod template's labels and annotations are shared too: `kubectl rollout restart` writes one.
       if (path.at(-1) === 'metadata') return compareMetadata(path, want, have);
@@ -127,6 +128,13 @@ function ownerDrift(wanted: OwnerReference[], live: OwnerReference[] | undefined
     ...(missing ? [{ path, desired: whole, live, added: false }] : []),
     ...(staying.length < (live?.length ?? 0) ? [{ path, desired: staying, live, added: true }] : []),
   ];
+}
+
+/** The indexes of a list, less those of the items that others added where the server merges by key. */
+function ownItems(live: KubeObject, path: FieldPath, list: readonly unknown[]): number[] {
+  const isOurs = (field: FieldPath): boolean => writersOf(live, field).includes(FIELD_MANAGER);
+  const mayBeShared = list.length <= MOST_ADDITIONS && isOurs(path);
+  return [...list.keys()].filter((index) => !mayBeShared || isOurs([...path, index]));
 }
 
 function isQuantityAt({ quantitiesUnder }: ChildKind, path: FieldPath): boolean {

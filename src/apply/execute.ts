@@ -6,6 +6,7 @@ import { identityOf, type Kind } from '../kube/kinds.js';
 import { describeObject, isDeleting, type KubeObject, type Metadata, type Stored } from '../kube/objects.js';
 import type { Action, Plan } from './actions.js';
 import { findDrift, undo } from './drift.js';
+import { assertCreatable, ImmutableFields, immutableFields } from './replace.js';
 
 /** No object has this version, so an apply that names it can only create. */
 const NEVER_A_VERSION = '1';
@@ -42,8 +43,10 @@ export class Execution<R = never> {
       const failures = execution.failed.length;
       for (const action of actions) {
         if (execution.ended || (!insist && execution.outdated)) return false;
+        if (execution.isCalledOff(action)) continue;
         try {
-          if (!execution.isRedundant(action)) await execution.perform(action, writer);
+          if (!execution.isRedundant(action))
+            await execution.perform(action, writer).catch((error) => execution.replace(action, error, writer));
           execution.done.push(action);
           execution.ended = action.type === 'delete' && action.final === true;
         } catch (error) {
@@ -83,6 +86,30 @@ export class Execution<R = never> {
     return action.type === 'apply' && findDrift(action.kind, action.object, answer).length === 0;
   }
 
+  /** A replacement is not made where the old object could not be deleted. */
+  private isCalledOff(action: Action<R>): boolean {
+    return (
+      action.type === 'apply' &&
+      this.failed.some(({ action: earlier }) => earlier.type === 'delete' && earlier.replacement === action.object)
+    );
+  }
+
+  /** Only the server knows which fields of any kind are immutable, so this follows its refusal. It rethrows any other. */
+  private async replace(action: Action<R>, refusal: unknown, writer: Writer<R>): Promise<void> {
+    const fields = immutableFields(refusal);
+    if (action.type !== 'apply' || !action.ifImmutable || typeof action.onlyIf !== 'object' || fields.length === 0)
+      throw refusal;
+    const immutable = new ImmutableFields(fields);
+    if (action.ifImmutable === 'stall') throw immutable;
+    const { kind, object, onlyIf: live } = action;
+    const message = `Deleted ${describeObject(live)} to make it anew: ${immutable.message}`;
+    const notice = { type: 'Normal', reason: 'Replaced', message } as const;
+    const removal: Action<R> = { type: 'delete', kind, object: live, replacement: object, notice };
+    await this.perform(removal, writer);
+    this.done.push(removal);
+    await this.perform({ ...action, onlyIf: 'absent' }, writer);
+  }
+
   private async perform(action: Action<R>, { client, store, onWritten }: Writer<R>): Promise<void> {
     if (action.type === 'store') return store?.(action.record, client);
     const { kind } = action;
@@ -118,6 +145,7 @@ export class Execution<R = never> {
         return note(answer, released && isDeleting(answer));
       }
       case 'delete':
+        if (action.replacement) await assertCreatable(client, kind, action.replacement);
         await client.delete(kind, current(action.object));
         // A finalizer keeps the object, and then only the watch can tell what has become of it.
         if (action.object.metadata.finalizers?.length)
@@ -155,5 +183,5 @@ export function isOutdated(error: unknown): boolean {
 export function describeFailure<R>({ action, error }: Failed<R>): string {
   if (action.type === 'store') return `Cannot store the record: ${explain(error)}`;
   const verb = { apply: 'apply', patch: 'update', delete: 'delete', confirm: 'confirm' }[action.type];
-  return `Cannot ${verb} ${describeObject(action.object)}: ${explain(error)}`;
+  return `Cannot ${action.type === 'delete' && action.replacement ? 'replace' : verb} ${describeObject(action.object)}: ${explain(error)}`;
 }

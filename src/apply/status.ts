@@ -6,6 +6,7 @@ import { type KubeObject, timestamp } from '../kube/objects.js';
 import { truncate } from '../support/text.js';
 import { otherFinalizers } from './actions.js';
 import { describeFailure, type Failed } from './execute.js';
+import { ImmutableFields } from './replace.js';
 
 const LONGEST_MESSAGE = 2048;
 
@@ -36,10 +37,15 @@ export function unreadable(what: string, error: unknown): Verdict {
 }
 
 export function failedVerdict<R>(failed: readonly Failed<R>[]): Verdict | undefined {
-  const [first] = failed;
-  if (!first) return undefined;
+  if (failed.length === 0) return undefined;
   const reason = failed.some(({ action }) => action.type === 'store') ? 'ArchiveFailed' : 'ApplyFailed';
   const cause = failed.map((failure) => describeFailure(failure).replace(/\.?$/, '.')).join(' ');
+  const first = failed.find(({ error }) => !(error instanceof ImmutableFields));
+  if (!first)
+    return stalled(
+      'ImmutableField',
+      `${cause} A replacement could lose data. Undo the change, use another name, or delete the object to have it made anew.`,
+    );
   return { state: 'retrying', reason, message: `${cause} The worker keeps trying.`, cause, error: first.error };
 }
 

@@ -157,12 +157,9 @@ export class KubeClient {
     });
   }
 
-  create<T extends KubeObject>(kind: Kind<T>, object: KubeObject): Promise<Stored<T>> {
-    return this.json({
-      method: 'POST',
-      path: this.writePath(kind, { namespace: object.metadata.namespace }),
-      body: object,
-    });
+  create<T extends KubeObject>(kind: Kind<T>, object: KubeObject, { dryRun = false } = {}): Promise<Stored<T>> {
+    const path = this.writePath(kind, { namespace: object.metadata.namespace }) + (dryRun ? '&dryRun=All' : '');
+    return this.json({ method: 'POST', path, body: object });
   }
 
   replace<T extends KubeObject>(kind: Kind<T>, object: T): Promise<Stored<T>> {

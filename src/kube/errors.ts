@@ -5,7 +5,7 @@ export interface Status {
   code?: number;
   reason?: string;
   message?: string;
-  details?: { name?: string; kind?: string; causes?: { reason?: string }[] };
+  details?: { name?: string; kind?: string; causes?: { reason?: string; field?: string; message?: string }[] };
 }
 
 /** The API server answered, and said no. */
@@ -45,11 +45,23 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is ApiEr
   return error instanceof ApiError && statuses.includes(error.status);
 }
 
+const LONGEST_REFUSAL = 500;
+
+/** The server quotes a refused value, which may be a whole pod template, ahead of what is wrong with it. */
+function withoutValues({ body }: ApiError): string | undefined {
+  const causes = body.details?.causes ?? [];
+  if (causes.length === 0 || causes.some(({ field }) => !field)) return undefined;
+  const brief = (message = ''): string =>
+    message.replace(/^(Invalid value): .{80,}[}\]"]: /s, '$1: ').replace(/\n.*/s, '');
+  return causes.map(({ field, message }) => `${field}: ${brief(message)}`).join('; ');
+}
+
 /** The cause, followed by the next step where the kind of failure tells what that is. */
 export function explain(error: unknown): string {
   const cause = messageOf(error).replace(/\.$/, '');
   if (error instanceof TransportError) return `${cause}. Check that the cluster is up and that the kubeconfig is right`;
   if (!(error instanceof ApiError)) return cause;
+  if (error.status === 422 && cause.length > LONGEST_REFUSAL) return withoutValues(error) ?? cause;
   if (error.status === 401)
     return `the API server refused the credentials (${cause}). Renew the kubeconfig or its token`;
   if (error.isPermissionMissing) {

@@ -9,8 +9,10 @@ import {
   CONFIG_MAP,
   CRD,
   EVENT,
+  JOB,
   NAMESPACE,
   NETWORK_POLICY,
+  POD,
   RESOURCE_QUOTA,
   ROLE,
   ROLE_BINDING,
@@ -27,7 +29,14 @@ import { deny, rule, startWebhook } from '../support/webhook.js';
 
 const SHARED = 'teamspace-shared';
 const PVC = defineKind('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims');
-const objectKinds = [...DEFAULT_OBJECT_KINDS, 'Role', 'RoleBinding', 'PersistentVolumeClaim', 'widgets.example.com'];
+const objectKinds = [
+  ...DEFAULT_OBJECT_KINDS,
+  'Role',
+  'RoleBinding',
+  'PersistentVolumeClaim',
+  'Job',
+  'widgets.example.com',
+];
 const cluster = useCluster({ auditLog: true, install: { objectKinds, copySecrets: true } });
 
 const encoded = (text) => Buffer.from(text).toString('base64');
@@ -277,6 +286,136 @@ test('what leaves the spec is deleted, emptied of our fields or let go, as its k
     Array(8).fill(undefined),
   );
   expect([left[0].imagePullSecrets, left[1].data, left[2].data]).toEqual([undefined, { own: '1' }, { a: '1' }]);
+});
+
+test("a ServiceAccount's lists are shared with another controller", async () => {
+  await cluster.startWorker();
+  const refs = (...names) => names.map((name) => ({ name }));
+  const account = (...names) =>
+    core(
+      'ServiceAccount',
+      'default',
+      {},
+      names.length > 0 ? { imagePullSecrets: refs(...names), secrets: refs(...names) } : {},
+    );
+  await cluster.readyTeam('lists', { objects: [account('registry')] });
+  const address = { name: 'default', namespace: 'team-lists' };
+  const append = (name) =>
+    cluster.edit(
+      SERVICE_ACCOUNT,
+      address,
+      ['imagePullSecrets', 'secrets'].map((field) => ({ op: 'add', path: `/${field}/-`, value: { name } })),
+    );
+  const expectAfter = async (objects, ...names) => {
+    await cluster.editTeam('lists', { objects, pods: ++pods });
+    await cluster.reaches('lists');
+    const { imagePullSecrets, secrets } = await cluster.admin.get(SERVICE_ACCOUNT, 'default', 'team-lists');
+    expect([imagePullSecrets, secrets.toSorted((a, b) => names.indexOf(a.name) - names.indexOf(b.name))]).toEqual([
+      refs(...names),
+      refs(...names),
+    ]);
+  };
+  let pods = 4;
+  await append('theirs');
+  await expectAfter([account('registry')], 'registry', 'theirs');
+  expect((await cluster.cli(['verify', 'lists'])).stdout).toMatch(/serviceaccount\/default +ours and as declared/);
+  await expectAfter([account('mirror')], 'theirs', 'mirror');
+  await expectAfter([account()], 'theirs');
+  await expectAfter([account()], 'theirs');
+  await expectAfter([account('registry')], 'theirs', 'registry');
+  await append('more');
+  await expectAfter(null, 'theirs', 'more');
+  await expectAfter([account()], 'theirs', 'more');
+  expect(await cluster.admin.list(EVENT, { fieldSelector: 'involvedObject.name=lists,reason=Repaired' })).toEqual([]);
+
+  await expectAfter([account('registry')], 'theirs', 'more', 'registry');
+  await cluster.edit(SERVICE_ACCOUNT, address, { imagePullSecrets: refs('other') });
+  await cluster.sees(SERVICE_ACCOUNT, 'default', 'team-lists', { imagePullSecrets: refs('other', 'registry') });
+});
+
+describe('a change that cannot be made in place', () => {
+  const job = (image, spec = {}, restartPolicy = 'Never') => ({
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: { name: 'seed' },
+    spec: { ...spec, template: { spec: { restartPolicy, containers: [{ name: 'seed', image }] } } },
+  });
+  const withImage = (image) => ({ spec: { template: { spec: { containers: [{ image }] } } } });
+
+  test('a Job that deletes itself runs once for each version, and once in each namespace', async () => {
+    const worker = await cluster.startWorker();
+    const run = async (image) => {
+      await cluster.sees(JOB, 'seed', 'team-ttl', withImage(image), 60_000);
+      const pod = await eventually(async () => {
+        const pods = await cluster.admin.list(POD, { namespace: 'team-ttl' });
+        return pods.find(({ status }) => status.phase === 'Pending').metadata;
+      });
+      await cluster.edit(POD, { ...pod, subresource: 'status' }, { status: { phase: 'Succeeded' } });
+      await cluster.admin.delete(JOB, { name: 'seed', namespace: 'team-ttl' });
+      await cluster.gone(JOB, 'seed', 'team-ttl');
+    };
+    await cluster.readyTeam('ttl', { objects: [job('seed:1', { ttlSecondsAfterFinished: 1 })] });
+    await run('seed:1');
+    await cluster.editTeam('ttl', { pods: 5 });
+    await cluster.reaches('ttl');
+    await worker.stop();
+    await cluster.reconcile();
+    expect(await cluster.admin.get(JOB, 'seed', 'team-ttl')).toBeUndefined();
+    expect((await cluster.cli(['verify', 'ttl'])).code).toBe(0);
+
+    await cluster.startWorker();
+    await cluster.editTeam('ttl', { objects: [job('seed:2', { ttlSecondsAfterFinished: 1 })] });
+    await run('seed:2');
+    await cluster.remove(NAMESPACE, 'team-ttl');
+    await cluster.sees(JOB, 'seed', 'team-ttl', withImage('seed:2'), 60_000);
+  });
+
+  test('replaces what holds no data, unless the server would refuse the replacement', async () => {
+    await cluster.startWorker();
+    const frozen = (a) => ({ ...configMap('frozen', { a }), immutable: true });
+    await cluster.readyTeam('anew', { quota: { 'count/jobs.batch': '1' } });
+    await cluster.sees(RESOURCE_QUOTA, 'team-quota', 'team-anew', { status: { used: { 'count/jobs.batch': '0' } } });
+    await cluster.editTeam('anew', { objects: [job('seed:1'), frozen('1')] });
+    await cluster.sees(RESOURCE_QUOTA, 'team-quota', 'team-anew', { status: { used: { 'count/jobs.batch': '1' } } });
+    await cluster.editTeam('anew', { objects: [job('seed:2'), frozen('2')] });
+    await cluster.reaches('anew');
+    await cluster.event('anew', 'Replaced', /Job team-anew\/seed.*spec.template cannot be changed in place/);
+    await cluster.sees(CONFIG_MAP, 'frozen', 'team-anew', { data: { a: '2' } });
+    const { uid } = (await cluster.sees(JOB, 'seed', 'team-anew', withImage('seed:2'))).metadata;
+
+    await cluster.editTeam('anew', { quota: null });
+    await cluster.reaches('anew');
+    await cluster.editTeam('anew', { objects: [job('seed:3', {}, 'Always')] });
+    expect(await message('anew', 'ApplyFailed')).toMatch(/^Cannot apply Job .{0,200}restartPolicy.{0,200}$/);
+    expect((await cluster.admin.get(JOB, 'seed', 'team-anew')).metadata.uid).toBe(uid);
+  });
+
+  test('keeps a quota whose replacement the server would refuse', async () => {
+    await cluster.startWorker();
+    const quota = (scope) => core('ResourceQuota', 'jobs', {}, { spec: { hard: { pods: 2 }, scopes: [scope] } });
+    await cluster.readyTeam('scoped', { objects: [quota('Terminating')] });
+    await cluster.editTeam('scoped', { objects: [quota('Mistyped')] });
+    expect(await message('scoped', 'ApplyFailed')).toMatch(
+      /^Cannot replace ResourceQuota team-scoped\/jobs: .*Mistyped/,
+    );
+    await cluster.sees(RESOURCE_QUOTA, 'jobs', 'team-scoped', { spec: { scopes: ['Terminating'] } });
+  });
+
+  test('stalls with a short cause where data would be lost', async () => {
+    await cluster.startWorker();
+    await cluster.readyTeam('stays', { objects: [volume, configMap('notes')] });
+    const { uid } = (await cluster.admin.get(PVC, 'data', 'team-stays')).metadata;
+    await cluster.edit(CONFIG_MAP, { name: 'notes', namespace: 'team-stays' }, { data: { own: 'x' }, immutable: true });
+    const shared = { ...volume, spec: { ...volume.spec, accessModes: ['ReadWriteMany'] } };
+    await cluster.editTeam('stays', { objects: [shared, configMap('notes', { a: '2' })] });
+    const cause = await message('stays', 'ImmutableField');
+    expect(cause).toMatch(/team-stays\/data: spec cannot be changed in place.*notes: data cannot be changed in place/);
+    expect(cause.length).toBeLessThan(400);
+    expect((await cluster.admin.get(PVC, 'data', 'team-stays')).metadata.uid).toBe(uid);
+    await Promise.all([cluster.remove(PVC, 'data', 'team-stays'), cluster.remove(CONFIG_MAP, 'notes', 'team-stays')]);
+    await cluster.reaches('stays');
+    await cluster.sees(PVC, 'data', 'team-stays', { spec: { accessModes: ['ReadWriteMany'] } });
+  });
 });
 
 test('a bad object holds up nothing, but a bad limit holds up new access', async () => {

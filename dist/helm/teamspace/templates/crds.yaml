@@ -1602,6 +1602,9 @@ spec:
                       name:
                         description: Its name.
                         type: string
+                      once:
+                        description: A Job that Kubernetes deletes when it has run. It is made once for each version of it.
+                        type: boolean
                       uid:
                         description: Set once it has been written.
                         type: string

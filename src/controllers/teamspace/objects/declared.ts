@@ -12,6 +12,9 @@ import { allObjects, objectId } from '../access.js';
 import type { Settings } from '../settings.js';
 import { withDefaults } from './defaults.js';
 import type { ObjectKind, ObjectKinds } from './kinds.js';
+import { withPullSecretsNoted } from './pull-secrets.js';
+
+export const ROOT_CA = 'ConfigMap kube-root-ca.crt';
 
 export interface Declared {
   /** For a copy it has no body. */
@@ -47,7 +50,7 @@ function spelt(manifest: KubeObject, { partial }: ObjectKind): KubeObject {
   const { apiVersion, kind, metadata } = manifest;
   const body = bodyOf(manifest);
   const object = { apiVersion, kind, metadata, ...filterKeys(body, (key) => body[key] !== null) };
-  return partial ? object : withDefaults(object);
+  return partial ? withPullSecretsNoted(object) : withDefaults(object);
 }
 
 function problemsOf(manifest: KubeObject, all: readonly KubeObject[], roles: readonly string[]): Problem[] {
@@ -55,6 +58,8 @@ function problemsOf(manifest: KubeObject, all: readonly KubeObject[], roles: rea
   const problems = manifestProblems(manifest);
   const ownName = { path: ['metadata', 'name'], message: OWN_NAME };
   if (problems.length > 0) return problems;
+  if (objectId(manifest) === ROOT_CA && manifest.data)
+    return [{ path: ['data'], message: 'is written by Kubernetes, which would undo it: choose another name' }];
   if (!isKind(manifest, ROLE_BINDING)) return entry(OWN_NAMES, manifest.kind) === name ? [ownName] : [];
 
   const { roleRef } = manifest as RoleBinding;

@@ -4,6 +4,7 @@ import type { TeamSpace } from '../../../api/teamspace.js';
 import type { Execution } from '../../../apply/execute.js';
 import { nonEmpty } from '../../../support/json.js';
 import { objectId } from '../access.js';
+import { deletesItself } from './lifetime.js';
 import { digestOf } from './marks.js';
 import { refOf } from './observe.js';
 import type { PlannedObject } from './plan.js';
@@ -15,10 +16,13 @@ function byId(entries: readonly InventoryEntry[] = []): Map<string, InventoryEnt
 /** With the names of all that is about to be written, so that a crash strands nothing. Unset if it has them already. */
 export function inventoryAhead({ status }: TeamSpace, planned: readonly PlannedObject[]): InventoryEntry[] | undefined {
   const known = byId(status?.inventory);
-  const added = planned.flatMap(({ manifest, entry }) =>
-    entry && !known.has(objectId(manifest)) ? [{ ...entry, declared: undefined }] : [],
-  );
-  return added.length > 0 ? [...known.values(), ...added] : undefined;
+  const added = planned.flatMap(({ manifest, entry, pair }) => {
+    const before = known.get(objectId(manifest));
+    // A Job that is due again, as in a new namespace, must not pass for one that has run.
+    const dueAgain = entry?.once && pair && !pair.live && before?.declared !== undefined;
+    return entry && (!before || dueAgain) ? [[objectId(manifest), { ...entry, declared: undefined }] as const] : [];
+  });
+  return added.length > 0 ? [...new Map([...known, ...added]).values()] : undefined;
 }
 
 export function inventoryAfter(
@@ -37,6 +41,7 @@ export function inventoryAfter(
       entries.set(objectId(manifest), {
         ...entry,
         uid: stored.metadata.uid,
+        once: entry.once ?? (deletesItself(stored) || undefined),
         fields: kind.partial ? digestOf(stored, 'fields') : undefined,
       });
   }

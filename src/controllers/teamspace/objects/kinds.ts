@@ -1,5 +1,6 @@
 /** The kinds that `objects` and `copies` may have in one installation, and how each is held and compared. */
 import type { SchemaOptions } from '../../../api/installation.js';
+import { bodyOf } from '../../../api/manifests.js';
 import { Label, SHARED_NAMESPACE } from '../../../api/names.js';
 import { nameOfResource, objectResources, type Resource, usualPlural } from '../../../api/object-kinds.js';
 import type { Copy } from '../../../api/objects.js';
@@ -49,7 +50,9 @@ export const WHOLE_KINDS: readonly ObjectKind[] = [
   ...TEAM_CHILDREN.map((kind) => ({ ...kind, watch: childWatch(kind) })),
   { ...ROLE, body: ['rules'], watch: marked(ROLE, (role) => compact(role, ['rules'], 'others')) },
 ];
-const KNOWN_KINDS = [...WHOLE_KINDS, INLINE_CONFIG_MAP, partial(SERVICE_ACCOUNT)];
+/** Held whole, since each apply has to carry others' pull secrets. */
+const ACCOUNTS = marked(SERVICE_ACCOUNT, (account) => compact(account, Object.keys(bodyOf(account)), 'all'));
+const KNOWN_KINDS = [...WHOLE_KINDS, INLINE_CONFIG_MAP, partial(SERVICE_ACCOUNT, ACCOUNTS)];
 
 export const COPY_KINDS: Record<Copy['kind'], ObjectKind> = {
   ConfigMap: {

@@ -20,13 +20,15 @@ import { bindingObject, extraObjects } from '../chart.js';
 import type { Observation } from '../observe.js';
 import { targetNamespace } from '../ownership.js';
 import type { Settings } from '../settings.js';
-import { type Declared, declaredObjects } from './declared.js';
+import { type Declared, declaredObjects, ROOT_CA } from './declared.js';
 import { withDefaults } from './defaults.js';
-import { digest, digestOf, type ObjectOrigin, originOfObject, withMark } from './marks.js';
+import { deletesItself, isKept, isReplaceable } from './lifetime.js';
+import { digest, digestOf, isSummary, type ObjectOrigin, originOfObject, withMark } from './marks.js';
 import { COPIES_BINDING, type ObservedObject, written } from './observe.js';
+import { withForeignPullSecrets } from './pull-secrets.js';
 
 /** Kubernetes makes these in every namespace, so they are never ours to delete, even if we came first. */
-const ALWAYS_THERE = ['ServiceAccount default', 'ConfigMap kube-root-ca.crt'];
+const ALWAYS_THERE = ['ServiceAccount default', ROOT_CA];
 /** The API server's authorizer learns of a new binding a moment after it is stored. */
 const RIGHT_ARRIVES_MS = 5000;
 
@@ -170,27 +172,38 @@ function conflict({ copy }: Declared, { live, entry }: ObservedObject): Verdict 
 
 function planDeclared(
   { manifest, kind, copy, problem }: Declared,
-  desired: KubeObject | undefined,
-  { extras }: Observation,
+  synthesized: KubeObject | undefined,
+  { extras, team, target }: Observation,
   options: ObjectOptions,
 ): PlannedObject {
   const observed = extras.objects.get(objectId(manifest));
   const common = { manifest, stage: stageOf(manifest), problem };
-  if (!desired || !kind || !observed) return { ...common, actions: [], entry: observed?.entry };
+  if (!synthesized || !kind || !observed) return { ...common, actions: [], entry: observed?.entry };
   const { entry: before, source } = observed;
   // A digest of a Secret would give its values away to whoever can guess them.
   const declared = copy && source ? ifPresent(source)?.metadata.resourceVersion : digest(manifest);
   const [found, repair] = [ifPresent(observed.live), before?.declared === declared];
+  // Admission may have added the ttl, which a summary does not show.
+  const once = deletesItself(manifest) || (repair && before?.once) || undefined;
+  const sameNamespace =
+    target?.state === 'present' && target.value.namespace.metadata.uid === team.status?.namespaceUID;
+  if (once && repair && sameNamespace && (!found || isDeleting(found)))
+    return { ...common, actions: [], entry: before };
+
+  const desired = withForeignPullSecrets(synthesized, found);
   // What the server made of our own apply is as declared, whatever it added, dropped or respelt.
   const settled = kind.partial && found && repair && digestOf(found, 'fields') === before?.fields;
-  const live = settled ? { ...found, ...bodyOf(desired) } : found;
-  const pair = { kind, desired, live };
+  const pair = { kind, desired, live: settled ? { ...found, ...bodyOf(desired) } : found };
   // Whoever had made the object before must not decide that the access which we put in it stays.
   const ownsMetadata: OwnsMetadata = (_, key) => key === Annotation.prune && isAccess(kind);
   const resync = options.resync || (kind.partial === true && !settled) || !repair;
-  const entry = { apiVersion: manifest.apiVersion, kind: manifest.kind, name: manifest.metadata.name, declared };
-  const actions = converge(pair, { resync, repair, guarded: true, applyOnly: true, ownsMetadata });
-  return { ...common, pair, entry, actions };
+  // A summary does not tell what a replacement would lose. The refusal is followed by a live read.
+  const ifImmutable = found && !isSummary(found) ? (isReplaceable(found) ? 'replace' : 'stall') : undefined;
+  const actions = converge(pair, { resync, repair, guarded: true, applyOnly: true, ownsMetadata }).map(
+    (action): Action => (action.type === 'apply' && kind.partial ? { ...action, ifImmutable } : action),
+  );
+  const { apiVersion, metadata } = manifest;
+  return { ...common, pair, actions, entry: { apiVersion, kind: manifest.kind, name: metadata.name, declared, once } };
 }
 
 function planLeaving(observed: ObservedObject, observation: Observation, options: ObjectOptions): PlannedObject {
@@ -205,7 +218,8 @@ function planLeaving(observed: ObservedObject, observation: Observation, options
   if (isKept(live) || inDoubt) return { ...common, pair: { kind, live }, actions: letGo(observed, live) };
   if (origin === 'Adopted' && kind.partial) {
     const { name, namespace } = live.metadata;
-    const object = { apiVersion: kind.apiVersion, kind: kind.kind, metadata: { name, namespace } };
+    const bare = { apiVersion: kind.apiVersion, kind: kind.kind, metadata: { name, namespace } };
+    const object = withForeignPullSecrets(bare, live, true);
     return { ...common, pair: { kind, live }, actions: [{ type: 'apply', kind, object, onlyIf: live }] };
   }
   const pair = { kind, live };
@@ -220,11 +234,6 @@ function planLeaving(observed: ObservedObject, observation: Observation, options
 /** Access is left out, which goes without a second look. */
 export function isPruned({ pair, actions }: PlannedObject): boolean {
   return pair !== undefined && !pair.desired && !isAccess(pair.kind) && actions.length > 0;
-}
-
-/** Whether it stays as it is when it leaves the spec. */
-export function isKept({ kind, metadata }: KubeObject): boolean {
-  return kind === 'PersistentVolumeClaim' || metadata.annotations?.[Annotation.prune] === 'false';
 }
 
 function letGo({ kind }: ObservedObject, live: Stored): Action[] {

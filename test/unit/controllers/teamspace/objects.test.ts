@@ -6,6 +6,9 @@ import { narrowed } from '../../../../src/controllers/teamspace/access.js';
 import { escaped, localized, localObjects } from '../../../../src/controllers/teamspace/localize.js';
 import { declaredObjects } from '../../../../src/controllers/teamspace/objects/declared.js';
 import { ObjectKinds } from '../../../../src/controllers/teamspace/objects/kinds.js';
+import { isReplaceable } from '../../../../src/controllers/teamspace/objects/lifetime.js';
+import { withMark } from '../../../../src/controllers/teamspace/objects/marks.js';
+import { withForeignPullSecrets } from '../../../../src/controllers/teamspace/objects/pull-secrets.js';
 import { mergeSettings } from '../../../../src/controllers/teamspace/settings.js';
 import { binding, configMap, networkPolicy, role, widget } from '../../../support/manifests.js';
 import { core, team } from '../../../support/objects.js';
@@ -57,6 +60,7 @@ test.each([
   [{ copies: [{ kind: 'Secret', name: 'a' }] }, 'KindNotAllowed', '--copy-secrets'],
   [{ objects: [configMap('a'), configMap('a')] }, 'ObjectConflict', 'twice'],
   [{ objects: [configMap('a')], copies: [{ kind: 'ConfigMap', name: 'a' }] }, 'ObjectConflict', 'twice'],
+  [{ objects: [configMap('kube-root-ca.crt')] }, 'InvalidSpec', 'would undo it'],
   [{ objects: [configMap('Capital')] }, 'InvalidSpec', 'metadata.name'],
   [{ objects: [configMap('a', { port: 80 })] }, 'InvalidSpec', 'data.port'],
   [{ objects: [configMap('a', {}, { labels: { 'platform.labhub.io/x': 'y' } })] }, 'InvalidSpec', 'reserved'],
@@ -110,3 +114,29 @@ test.each([
 ])('a narrowed RoleBinding %s', (_, objects, names) =>
   expect(narrowed(binding('b', 'r', ['ann', 'bob']), { objects })?.subjects.map(({ name }) => name)).toEqual(names),
 );
+
+const apps = (kind, spec?, metadata?) => ({ ...core(kind, 'a', metadata, { spec }), apiVersion: 'apps/v1' });
+
+test.each([
+  [apps('Deployment'), 'Created', true],
+  [apps('Deployment'), 'Adopted', false],
+  [apps('Deployment', {}, { annotations: { 'platform.labhub.io/prune': 'false' } }), 'Created', false],
+  [apps('StatefulSet'), 'Created', true],
+  [apps('StatefulSet', { persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' } }), 'Created', false],
+  [core('Service', 'a'), 'Created', true],
+  [core('Service', 'a', {}, { spec: { type: 'LoadBalancer' } }), 'Created', false],
+  [core('PersistentVolumeClaim', 'a'), 'Created', false],
+  [widget('a', {}), 'Created', false],
+])('%j, %s, may be replaced: %p', (object, origin, expected) =>
+  expect(isReplaceable(withMark(object, origin))).toBe(expected),
+);
+
+test.each([
+  ['teamspace', ['new']],
+  ['openshift', ['old', 'new']],
+])('with no note of its own pull secrets, a list that %s wrote becomes %j', (manager, expected) => {
+  const account = (name, metadata?) => core('ServiceAccount', 'a', metadata, { imagePullSecrets: [{ name }] });
+  const managedFields = [{ manager, fieldsV1: { 'f:imagePullSecrets': {} } }];
+  const live = withMark(account('old', { managedFields }), 'Created');
+  expect(withForeignPullSecrets(account('new'), live).imagePullSecrets.map(({ name }) => name)).toEqual(expected);
+});
