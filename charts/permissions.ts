@@ -114,7 +114,7 @@ export const ON_CALL_PERMISSIONS: Permission[] = [
 /** With `--copy-secrets`, in the namespace of the sources. */
 export const SOURCE_PERMISSIONS: Permission[] = [permit(SECRET, READ)];
 /** The worker binds itself to these in each namespace that has such a copy. */
-export const COPY_PERMISSIONS: Permission[] = [permit(SECRET, ['get', 'create', 'patch', 'delete'])];
+export const COPY_PERMISSIONS: Permission[] = [permit(SECRET, ['get', 'list', 'create', 'patch', 'delete'])];
 
 /** In the worker's own namespace. `create` cannot be limited by name. */
 export const NAMESPACE_PERMISSIONS: Permission[] = [

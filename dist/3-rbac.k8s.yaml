@@ -391,6 +391,7 @@ rules:
       - secrets
     verbs:
       - get
+      - list
       - create
       - patch
       - delete

@@ -1,5 +1,5 @@
 /** What a team gets from `objects` and `copies`, in an installation that allows several kinds and Secrets. */
-import { beforeAll, describe, expect, test } from '@jest/globals';
+import { afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { Annotation, Label } from '../../src/api/names.js';
 import { DEFAULT_OBJECT_KINDS } from '../../src/api/object-kinds.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
@@ -37,7 +37,8 @@ const objectKinds = [
   'Job',
   'widgets.example.com',
 ];
-const cluster = useCluster({ auditLog: true, install: { objectKinds, copySecrets: true } });
+const install = { objectKinds, copySecrets: true };
+const cluster = useCluster({ auditLog: true, install });
 
 const encoded = (text) => Buffer.from(text).toString('base64');
 const secret = (name, namespace, value) => core('Secret', name, { namespace }, { data: { token: encoded(value) } });
@@ -561,4 +562,81 @@ test('a Role loses a right, and a deletion ends, in a namespace that has lost ou
   await cluster.startWorker();
   await cluster.gone(TEAMSPACE, 'wiped');
   expect(await cluster.admin.list(ROLE, { namespace: 'wiped' })).toEqual([]);
+});
+
+describe('with no inventory, a copy that was dropped is removed', () => {
+  const copy = (name, kind = 'Secret') => ({ kind, name });
+  test.each([
+    ['last', []],
+    ['other', [copy('registry')]],
+  ])('in the team %s, which keeps %j', async (name, staying) => {
+    const namespace = `team-${name}`;
+    await share(secret('dropped', SHARED, 'x'));
+    await cluster.provision(team(name, { copies: [copy('dropped'), copy('company-ca', 'ConfigMap'), ...staying] }));
+    await cluster.admin.create(SECRET, secret('own', namespace, 'mine'));
+    await cluster.edit(TEAMSPACE, { name, subresource: 'status' }, [{ op: 'remove', path: '/status' }]);
+    await cluster.editTeam(name, { copies: staying, className: 'missing' });
+    await cluster.startWorker();
+    await cluster.reaches(name, 'ClassNotFound');
+    await cluster.editTeam(name, { className: null });
+    await Promise.all([cluster.gone(SECRET, 'dropped', namespace), cluster.gone(CONFIG_MAP, 'company-ca', namespace)]);
+    const names = async (kind) => (await cluster.admin.list(kind, { namespace })).map(({ metadata }) => metadata.name);
+    await eventually(async () =>
+      expect([await names(SECRET), await names(ROLE_BINDING)]).toEqual(
+        staying.length > 0 ? [['own', 'registry'], ['teamspace-copies']] : [['own'], []],
+      ),
+    );
+  });
+});
+
+describe('when an option goes', () => {
+  afterEach(() => cluster.install(install));
+  const access = (resources, users) => [role('reader', resources), binding('readers', 'reader', users)];
+  const copies = [{ kind: 'Secret', name: 'registry' }];
+
+  test('a team keeps what it has if the option was left out, and still loses access', async () => {
+    const members = [user('lead', 'edit')];
+    await cluster.provision(
+      team('kept', { copies, members, objects: [...access(['pods', 'services'], ['ann', 'bob']), volume] }),
+    );
+    await cluster.install({});
+    await cluster.startWorker();
+    const cause = await message('kept', 'OptionMissing');
+    expect(cause).toMatch(/Role reader: .*--object-kinds \S+,Role,.*Secret registry: .*--copy-secrets/);
+    await create('never', { copies, objects: [volume] });
+    await cluster.reaches('never', 'KindNotAllowed');
+
+    const reads = (who, resource) => may(cluster, who, 'get', resource, 'team-kept');
+    await cluster.editTeam('kept', { members: null, objects: access(['pods', 'services'], ['ann']) });
+    await eventually(async () =>
+      expect([await reads('lead', 'pods'), await reads('bob', 'pods')]).toEqual([false, false]),
+    );
+    expect(await message('kept', 'OptionMissing')).toMatch(/PersistentVolumeClaim data: /);
+    expect(await reads('ann', 'services')).toBe(true);
+    await cluster.editTeam('kept', { objects: access(['pods'], ['ann']) });
+    await eventually(async () => expect(await reads('ann', 'services')).toBe(false));
+    expect(await cluster.admin.get(SECRET, 'registry', 'team-kept')).toBeDefined();
+
+    await cluster.install(install);
+    await cluster.reaches('kept');
+    await eventually(async () =>
+      expect([await reads('ann', 'pods'), await reads('ann', 'services')]).toEqual([true, false]),
+    );
+  });
+
+  test('copies of Secrets and declared bindings are removed if it was switched off, on a stalled team too', async () => {
+    const spec = { copies, objects: [binding('viewers', 'view', ['ann'], 'ClusterRole'), volume] };
+    await cluster.provision(team('off', spec), team('off-stalled', spec));
+    await cluster.editTeam('off-stalled', { className: 'missing' });
+    await cluster.install({ copySecrets: false, objectKinds: DEFAULT_OBJECT_KINDS });
+    await cluster.startWorker();
+    for (const namespace of ['team-off', 'team-off-stalled']) {
+      await cluster.gone(SECRET, 'registry', namespace);
+      await eventually(async () => expect(await cluster.admin.list(ROLE_BINDING, { namespace })).toEqual([]));
+      expect(await cluster.admin.get(PVC, 'data', namespace)).toBeDefined();
+    }
+    await cluster.reaches('off', 'KindNotAllowed');
+    await cluster.editTeam('off', { copies: null, objects: null });
+    await cluster.reaches('off');
+  });
 });

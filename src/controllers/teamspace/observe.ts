@@ -92,6 +92,7 @@ export async function observe(
     settings: isDeleting(team) ? [] : settingsWithObjects(declaration, clock),
     present: hasChildren(team, target),
     bindings: found.others.filter((object) => isKind(object, TEAM_BINDING)),
+    resync: clock.resync,
   };
   const extras = await readObjects(team, wanted, view, objectKinds);
   for (const { ref, live } of extras.objects.values())

@@ -18,6 +18,7 @@ import { TEAM_BINDING } from './children.js';
 import { declaredAccess, declaredMembers } from './entitlement.js';
 import { entryOf, openGrants, withGrantMembers } from './grants.js';
 import { allMembers, type Members, subjectId, subjectsWithRole } from './members.js';
+import { bindsStaleRole } from './objects/disallowed.js';
 import { isKept } from './objects/lifetime.js';
 import { COPIES_BINDING, written } from './objects/observe.js';
 import type { Observation } from './observe.js';
@@ -86,7 +87,7 @@ function narrowObjects(observation: Observation, entitled: Access | undefined): 
     const isDeclared = allObjects(bound).some((other) => objectId(other) === id);
     const { roleRef } = object as Partial<RoleBinding>;
     const isOffered = roleRef?.kind !== CLUSTER_ROLE.kind || objectKinds.options.roles.includes(roleRef.name);
-    const narrower = isOffered ? narrowed(object, bound) : undefined;
+    const narrower = isOffered && !bindsStaleRole(object, observation, bound) ? narrowed(object, bound) : undefined;
     // Where the namespace has lost our label, our policy lets a Role be removed, and not changed.
     const left = narrower !== object && unlabelled && isKind(kind, ROLE) ? undefined : narrower;
     const hasLeft = entitled ?? (bound.objects && team.status?.declaredAccess?.includes(id));

@@ -473,6 +473,7 @@ rules:
       - secrets
     verbs:
       - get
+      - list
       - create
       - patch
       - delete

@@ -20,7 +20,7 @@ export interface Declared {
   /** For a copy it has no body. */
   manifest: KubeObject;
   copy?: true;
-  /** One of these two is set. */
+  /** With neither of these two, it is left as it is. */
   kind?: ObjectKind;
   problem?: Verdict;
 }

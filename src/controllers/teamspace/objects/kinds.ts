@@ -26,6 +26,8 @@ export interface KindOptions extends SchemaOptions {
   readonly served?: readonly Kind[];
 }
 
+export const NOT_ALLOWED = 'KindNotAllowed';
+
 type Type = Pick<KubeObject, 'apiVersion' | 'kind'>;
 
 function marked(kind: Kind, hold: WatchSpec['transform']): WatchSpec {
@@ -86,13 +88,13 @@ export async function withServedKinds<T extends SchemaOptions>(
 
 export class ObjectKinds {
   private readonly allowed: Resource[];
-  /** Those that the worker can read. That includes the kinds of a team's own children, allowed or not. */
+  /** Those that the worker can read. That includes a team's own children and its copies of Secrets, allowed or not. */
   private readonly readable: ObjectKind[];
 
   constructor(readonly options: KindOptions) {
     this.allowed = objectResources(options);
     const known = KNOWN_KINDS.filter((kind) => this.allows(kind) || TEAM_CHILDREN.some((child) => isKind(kind, child)));
-    this.readable = [...known, ...(options.copySecrets ? [COPY_KINDS.Secret] : [])];
+    this.readable = [...known, COPY_KINDS.Secret];
     // One watch serves all versions of a kind, as it holds no body.
     for (const kind of options.served ?? []) this.readable.push(partial(kind, this.find(kind)?.watch));
   }
@@ -102,7 +104,9 @@ export class ObjectKinds {
   }
 
   get copyable(): Copy['kind'][] {
-    return (['ConfigMap', 'Secret'] as const).filter((name) => this.find(COPY_KINDS[name]));
+    return (['ConfigMap', 'Secret'] as const).filter((name) =>
+      name === 'Secret' ? this.options.copySecrets : this.find(CONFIG_MAP),
+    );
   }
 
   /** In any version. */
@@ -113,11 +117,7 @@ export class ObjectKinds {
   ofObject(type: Type): ObjectKind | Verdict {
     const kind = this.readable.find(({ apiVersion, kind }) => apiVersion === type.apiVersion && kind === type.kind);
     if (kind && this.allows(kind)) return kind;
-    const guess = {
-      apiVersion: type.apiVersion,
-      kind: type.kind,
-      plural: this.find(type)?.plural ?? usualPlural(type.kind),
-    };
+    const guess = this.guess(type);
     if (!this.allows(guess)) return this.notAllowed(guess);
     if (!this.options.served && !this.find(type)) return partial(guess);
     const cause = `The cluster serves no namespaced ${type.kind} in ${type.apiVersion}`;
@@ -127,8 +127,17 @@ export class ObjectKinds {
   ofCopy({ kind }: Copy): ObjectKind | Verdict {
     if (this.copyable.includes(kind)) return COPY_KINDS[kind];
     return kind === 'Secret'
-      ? stalled('KindNotAllowed', 'Secrets are copied only in an installation made with --copy-secrets.')
+      ? stalled(NOT_ALLOWED, 'Secrets are copied only in an installation made with --copy-secrets.')
       : this.notAllowed(CONFIG_MAP);
+  }
+
+  flagToAllow(type: Type): string {
+    const resources = [...this.allowed, { plural: this.guess(type).plural, group: groupOf(type) }];
+    return `--object-kinds ${resources.map(nameOfResource).join()}`;
+  }
+
+  private guess({ apiVersion, kind }: Type): Kind {
+    return { apiVersion, kind, plural: this.find({ apiVersion, kind })?.plural ?? usualPlural(kind) };
   }
 
   private allows(kind: Kind): boolean {
@@ -136,10 +145,9 @@ export class ObjectKinds {
   }
 
   private notAllowed(kind: Kind): Verdict {
-    const list = [...this.allowed, { plural: kind.plural, group: groupOf(kind) }].map(nameOfResource).join();
     return stalled(
-      'KindNotAllowed',
-      `${groupKind(kind)} is not among the installation's kinds. Install with --object-kinds ${list}`,
+      NOT_ALLOWED,
+      `${groupKind(kind)} is not among the installation's kinds. Install with ${this.flagToAllow(kind)}`,
     );
   }
 }

@@ -37,6 +37,8 @@ export interface ObservedObjects {
   objects: Map<string, ObservedObject>;
   /** The team that holds the namespace of the sources, or held it and may still have access. */
   sharedHolder?: string;
+  /** The copies of Secrets that the inventory lacks. Unset unless they were looked for. */
+  unlistedCopies?: Read<KubeObject[]>;
 }
 
 export const COPIES_BINDING = { ...ROLE_BINDING, metadata: { name: COPIES_NAME } };
@@ -59,11 +61,13 @@ interface Wanted {
   present: boolean;
   /** The bindings of the namespace, among which may be some that a restored status does not list. */
   bindings: Stored[];
+  /** Part of a pass, which also finds a copy whose write landed after it was dropped. */
+  resync?: boolean;
 }
 
 export async function readObjects(
   team: TeamSpace,
-  { settings, present, bindings }: Wanted,
+  { settings, present, bindings, resync }: Wanted,
   view: View,
   kinds: ObjectKinds,
 ): Promise<ObservedObjects> {
@@ -82,24 +86,59 @@ export async function readObjects(
     ...[...inventory.values()].map(refOf),
     ...uniqueBy(strays, objectId).slice(0, MOST_STRAYS),
   ];
-  const refs = uniqueBy(
-    [...named, ...(named.some((ref) => isKind(ref, SECRET)) ? [COPIES_BINDING] : [])],
-    objectId,
-  ).filter((ref) => FULL_NAME.test(ref.metadata.name) && (!isDeleting(team) || isAccess(ref)));
-  const shared = copies.length > 0 ? await view.get(NAMESPACES, SHARED_NAMESPACE) : ABSENT;
+  const refs = uniqueBy([...named, ...(named.some(isSecret) ? [COPIES_BINDING] : [])], objectId).filter(
+    (ref) => FULL_NAME.test(ref.metadata.name) && (!isDeleting(team) || isAccess(ref)),
+  );
+  const copied = copies.filter(({ kind }) => kinds.copyable.includes(kind as Copy['kind']));
+  const shared = copied.length > 0 ? await view.get(NAMESPACES, SHARED_NAMESPACE) : ABSENT;
   const labels = ifPresent(shared)?.metadata.labels;
   const sharedHolder = labels?.[Label.team] ?? labels?.[Label.retainedFrom];
 
-  const observed = await mapConcurrently(refs, CONCURRENCY, async (ref): Promise<[string, ObservedObject][]> => {
-    const [id, exact] = [objectId(ref), kinds.ofObject(ref)];
-    const kind = 'state' in exact ? kinds.find(ref) : exact;
-    if (!kind) return [];
-    const isCopy = copies.some((copy) => objectId(copy) === id);
-    const source = isCopy ? (shared.state === 'unknown' ? shared : await readSource(ref, view)) : undefined;
-    const object = { ref, kind, entry: inventory.get(id), source };
-    return [[id, { ...object, live: present ? await readLive(object, targetNamespace(team), view) : ABSENT }]];
-  });
-  return { objects: new Map(observed.flat()), sharedHolder };
+  const observeAll = async (list: KubeObject[], readable: boolean): Promise<[string, ObservedObject][]> => {
+    const observed = await mapConcurrently(list, CONCURRENCY, async (ref): Promise<[string, ObservedObject][]> => {
+      const [id, exact] = [objectId(ref), kinds.ofObject(ref)];
+      const kind = 'state' in exact ? kinds.find(ref) : exact;
+      if (!kind) return [];
+      const isCopy = copied.some((copy) => objectId(copy) === id);
+      const source = isCopy ? (shared.state === 'unknown' ? shared : await readSource(ref, view)) : undefined;
+      const object = { ref, kind, entry: inventory.get(id), source };
+      return [[id, { ...object, live: readable ? await readLive(object, targetNamespace(team), view) : ABSENT }]];
+    });
+    return observed.flat();
+  };
+  const objects = new Map(
+    await observeAll(
+      refs.filter((ref) => !isSecret(ref)),
+      present,
+    ),
+  );
+
+  const right = objects.get(objectId(COPIES_BINDING));
+  const copying = copied.some(isSecret);
+  // With the right about to go, this is the last chance.
+  const looksFor =
+    right?.live.state === 'present' && !isDeleting(team) && (resync || !copying || !right.entry?.declared);
+  const unlistedCopies = looksFor ? await attempt(listCopies(targetNamespace(team), refs, view)) : undefined;
+  // Without the option, a right that is gone cannot be had again, and its Secrets are out of reach.
+  const reachable = present && (kinds.copyable.includes('Secret') || right?.live.state !== 'absent');
+  const secrets = [...refs.filter(isSecret), ...((unlistedCopies && ifPresent(unlistedCopies)) ?? [])];
+  for (const [id, object] of await observeAll(secrets, reachable)) objects.set(id, object);
+  return { objects, sharedHolder, unlistedCopies };
+}
+
+export function isSecret(ref: KubeObject): boolean {
+  return isKind(ref, SECRET);
+}
+
+/** No cache has them. */
+async function listCopies(namespace: string, known: readonly KubeObject[], view: View): Promise<KubeObject[]> {
+  const ids = new Set(known.map(objectId));
+  const { items } = await view.client.snapshot(SECRET, { namespace, labelSelector: Label.team }, (secret) =>
+    originOfObject(secret) === 'Copied' && !ids.has(objectId(secret))
+      ? refOf({ ...SECRET, name: secret.metadata.name })
+      : undefined,
+  );
+  return items.slice(0, MOST_STRAYS);
 }
 
 async function readSource({ kind, metadata }: KubeObject, view: View): Promise<Read<Stored>> {

@@ -8,7 +8,7 @@ import type { OwnsMetadata } from '../../../apply/drift.js';
 import { editMetadata } from '../../../apply/metadata.js';
 import type { ReconcileContext } from '../../../apply/reconcile.js';
 import { stalled, unreadable, type Verdict } from '../../../apply/status.js';
-import { ROLE_BINDING, SECRET } from '../../../kube/builtin.js';
+import { ROLE_BINDING } from '../../../kube/builtin.js';
 import { hasStatus } from '../../../kube/errors.js';
 import { isKind } from '../../../kube/kinds.js';
 import { isDeleting, type KubeObject, type Stored } from '../../../kube/objects.js';
@@ -22,9 +22,10 @@ import { targetNamespace } from '../ownership.js';
 import type { Settings } from '../settings.js';
 import { type Declared, declaredObjects, ROOT_CA } from './declared.js';
 import { withDefaults } from './defaults.js';
+import { isWithdrawn, withMissingOptions } from './disallowed.js';
 import { deletesItself, isKept, isReplaceable } from './lifetime.js';
 import { digest, digestOf, isSummary, type ObjectOrigin, originOfObject, withMark } from './marks.js';
-import { COPIES_BINDING, type ObservedObject, written } from './observe.js';
+import { COPIES_BINDING, isSecret, type ObservedObject, written } from './observe.js';
 import { withForeignPullSecrets } from './pull-secrets.js';
 
 /** Kubernetes makes these in every namespace, so they are never ours to delete, even if we came first. */
@@ -51,15 +52,18 @@ interface ObjectOptions extends ReconcileContext {
 
 export function planObjects(observation: Observation, settings: Settings, options: ObjectOptions): PlannedObject[] {
   const { team, extras, objectKinds } = observation;
-  const declared = declaredObjects(settings, objectKinds);
-  // The right over Secrets outlasts the last copy, which it takes to remove that.
-  const needsRight = [...extras.objects.values()].some(({ ref }) => isKind(ref, SECRET));
-  if (needsRight) declared.unshift(copiesBinding(observation));
+  const declared = withMissingOptions(declaredObjects(settings, objectKinds), observation);
+  const withdrawn = new Set(
+    declared.filter((one) => isWithdrawn(one, objectKinds)).map(({ manifest }) => objectId(manifest)),
+  );
+  const right = copiesBinding(observation, options);
+  if (right) declared.unshift(right);
+  else if (!objectKinds.options.copySecrets) withdrawn.add(objectId(COPIES_BINDING));
   const ids = new Set(declared.map(({ manifest }) => objectId(manifest)));
   // A mistyped kind or apiVersion must not remove the object that was meant.
   const doubtful = new Set(declared.flatMap(({ manifest, problem }) => (problem ? [manifest.metadata.name] : [])));
   const leaving = [...extras.objects].flatMap(([id, object]) =>
-    !options.prune || ids.has(id) || doubtful.has(object.ref.metadata.name) ? [] : [object],
+    withdrawn.has(id) || (options.prune && !ids.has(id) && !doubtful.has(object.ref.metadata.name)) ? [object] : [],
   );
 
   const drafts = declared.map((one) => draft(one, observation, options));
@@ -81,13 +85,32 @@ export function planObjects(observation: Observation, settings: Settings, option
   );
 }
 
-function copiesBinding({ team, extras, objectKinds }: Observation): Declared {
+/** The right over Secrets outlasts the last copy, which it takes to remove that. Unset once it is not needed. */
+function copiesBinding({ team, extras, objectKinds }: Observation, { now }: ObjectOptions): Declared | undefined {
+  const [observed, { unlistedCopies }] = [extras.objects.get(objectId(COPIES_BINDING)), extras];
+  const secrets = [...extras.objects.values()].filter(({ ref }) => isSecret(ref));
+  if (unlistedCopies?.state === 'unknown') {
+    const awaited = awaitsRight(observed && ifPresent(observed.live), unlistedCopies.error, now);
+    const problem = awaited ? RIGHT_AWAITED : unreadable('the copies of Secrets', unlistedCopies.error);
+    return { manifest: COPIES_BINDING, problem };
+  }
+  // Without the option it can be kept, and not written.
+  if (!objectKinds.options.copySecrets)
+    return secrets.some((secret) => secret.live.state === 'unknown' || written(secret))
+      ? { manifest: COPIES_BINDING }
+      : undefined;
+  if (secrets.length === 0) return undefined;
   const account = { kind: 'ServiceAccount', name: WORKER_NAME, namespace: objectKinds.options.namespace };
   const binding = bindingObject(team.metadata.name, targetNamespace(team), COPIES_NAME, [account]);
-  return {
-    manifest: withDefaults({ ...binding, metadata: COPIES_BINDING.metadata }),
-    kind: extras.objects.get(objectId(COPIES_BINDING))?.kind,
-  };
+  return { manifest: withDefaults({ ...binding, metadata: COPIES_BINDING.metadata }), kind: observed?.kind };
+}
+
+/** The binding's entry stays incomplete until then, so that each reconcile looks for them. */
+function mayHaveUnlistedCopies({ team, extras: { unlistedCopies, objects }, target }: Observation): boolean {
+  if (unlistedCopies) return ifPresent(unlistedCopies)?.length !== 0;
+  // A namespace that the status has known all along has no copy that the inventory lacks.
+  const isKnown = target?.state === 'absent' || team.status?.namespaceUID !== undefined;
+  return !isKnown && objects.get(objectId(COPIES_BINDING))?.entry?.declared === undefined;
 }
 
 /** By the kind's name alone, so that a policy with a mistyped group still holds up access. */
@@ -104,7 +127,7 @@ function draft(
 ): Declared & { wanted?: KubeObject } {
   const { manifest, copy } = declared;
   const observed = observation.extras.objects.get(objectId(manifest));
-  if (declared.problem || !observed) return declared;
+  if (declared.problem || !declared.kind || !observed) return declared;
   const [live, source] = [ifPresent(observed.live), observed.source && ifPresent(observed.source)];
   const problem =
     (copy && sourceProblem(observed, observation)) ??
@@ -138,7 +161,7 @@ function sourceProblem(
 function unread({ live, ref }: ObservedObject, { extras }: Observation, { now }: ObjectOptions): Verdict | undefined {
   if (live.state !== 'unknown') return undefined;
   const binding = extras.objects.get(objectId(COPIES_BINDING))?.live;
-  const awaited = isKind(ref, SECRET) && awaitsRight(binding && ifPresent(binding), live.error, now);
+  const awaited = isSecret(ref) && awaitsRight(binding && ifPresent(binding), live.error, now);
   return awaited ? RIGHT_AWAITED : unreadable('it', live.error);
 }
 
@@ -173,9 +196,10 @@ function conflict({ copy }: Declared, { live, entry }: ObservedObject): Verdict 
 function planDeclared(
   { manifest, kind, copy, problem }: Declared,
   synthesized: KubeObject | undefined,
-  { extras, team, target }: Observation,
+  observation: Observation,
   options: ObjectOptions,
 ): PlannedObject {
+  const { extras, team, target } = observation;
   const observed = extras.objects.get(objectId(manifest));
   const common = { manifest, stage: stageOf(manifest), problem };
   if (!synthesized || !kind || !observed) return { ...common, actions: [], entry: observed?.entry };
@@ -203,7 +227,15 @@ function planDeclared(
     (action): Action => (action.type === 'apply' && kind.partial ? { ...action, ifImmutable } : action),
   );
   const { apiVersion, metadata } = manifest;
-  return { ...common, pair, actions, entry: { apiVersion, kind: manifest.kind, name: metadata.name, declared, once } };
+  const incomplete = objectId(manifest) === objectId(COPIES_BINDING) && mayHaveUnlistedCopies(observation);
+  const entry = {
+    apiVersion,
+    kind: manifest.kind,
+    name: metadata.name,
+    declared: incomplete ? undefined : declared,
+    once,
+  };
+  return { ...common, pair, actions, entry };
 }
 
 function planLeaving(observed: ObservedObject, observation: Observation, options: ObjectOptions): PlannedObject {
@@ -214,7 +246,7 @@ function planLeaving(observed: ObservedObject, observation: Observation, options
   const origin = originOfObject(live);
   // Without its mark, nothing tells whether we made it. Without its entry, nothing tells that this very team dropped it.
   const isOwn = live.metadata.labels?.[Label.team] === observation.team.metadata.name;
-  const inDoubt = kind.partial ? !origin || !entry : !entry && !isOwn && !isAccess(kind);
+  const inDoubt = kind.partial && origin !== 'Copied' ? !origin || !entry : !entry && !isOwn && !isAccess(kind);
   if (isKept(live) || inDoubt) return { ...common, pair: { kind, live }, actions: letGo(observed, live) };
   if (origin === 'Adopted' && kind.partial) {
     const { name, namespace } = live.metadata;
