@@ -220,6 +220,80 @@ test('plan on a parent covers its children, and says who would no longer fit', a
   expect(condition(await cluster.admin.get(TEAMSPACE, 'planned'), 'BudgetExceeded')).toBeUndefined();
 });
 
+test('plan and list show a team that takes its new parent above the budget', async () => {
+  await cluster.readyTeam('full', { pods: 50, budget: { pods: 60 } });
+  await cluster.readyTeam('joiner', { pods: 11 });
+  await cluster.readyTeam('fitter', { pods: 10 });
+  const plan = (name, pods) =>
+    cluster.cli(['plan', '-f', '-', '--fail-on', 'over-quota,stalled'], {
+      input: stream([team(name, { pods, parent: 'full' })]),
+    });
+  expect(await Promise.all([plan('joiner', 11), plan('fitter', 10)])).toMatchObject([
+    { code: 1, stdout: expect.stringContaining('TeamSpace full: budget pods 61/60') },
+    { code: 0 },
+  ]);
+
+  await cluster.editTeam('joiner', { parent: 'full' });
+  await cluster.sees(TEAMSPACE, 'full', undefined, { status: { budget: { allocated: { pods: '61' } } } });
+  for (const flag of ['--over-quota', '--not-ready'])
+    expect((await cluster.cli(['list', flag])).stdout).toMatch(/^full .*budget pods 61\/60/m);
+  expect((await cluster.cli(['describe', 'full'])).stdout).toMatch(/^BudgetExceeded: .*pods 61\/60/m);
+});
+
+test.each([
+  ['deleted', {}, undefined],
+  ['retained', { deletionPolicy: 'Retain' }, undefined],
+  ['waiting', { deletionGrace: '1d' }, 'OverBudget'],
+])('plan --prune foresees whether a child fits in place of one whose namespace is %s', async (name, spec, reason) => {
+  await cluster.readyTeam(name, { budget: { pods: 8 } });
+  await cluster.readyTeam(`${name}-old`, { parent: name, ...spec }, { labels: { repo: name } });
+  const successor = team(`${name}-new`, { parent: name });
+  const { stdout } = await cluster.cli(['plan', '-f', '-', '--prune', '-l', `repo=${name}`, '-o', 'json'], {
+    input: stream([successor]),
+  });
+  const item = JSON.parse(stdout).items.find((each) => each.name === `${name}-new`);
+  expect([item.stalled?.reason, item.unknown]).toEqual([reason, undefined]);
+  await cluster.remove(TEAMSPACE, `${name}-old`);
+  await cluster.gone(TEAMSPACE, `${name}-old`);
+  await cluster.admin.create(TEAMSPACE, successor);
+  await cluster.reaches(`${name}-new`, reason);
+});
+
+test('describe says why a child does not fit, to a member too, in units that a person reads', async () => {
+  const budget = { cpu: '80', memory: '64Gi' };
+  await cluster.readyTeam('tight', { cpu: '72', memory: '48Gi', budget, members: [user('lead', 'view')] });
+  await cluster.readyTeam('tight-a', { parent: 'tight', cpu: '400m', memory: '512Mi', members: [user('dev', 'view')] });
+  await cluster.editTeam('tight-a', { cpu: '9' });
+  const { message } = condition(await cluster.reaches('tight-a', 'OverBudget'));
+  const shows = (who, namespace, text) =>
+    eventually(async () => expect((await cluster.cliAs(who, ['describe', '-n', namespace])).stdout).toContain(text));
+  await shows('dev', 'team-tight-a', `OverBudget: ${message}`);
+  await shows('lead', 'team-tight', message);
+  const { stdout } = await cluster.cli(['describe', 'tight-a']);
+  expect(stdout).toContain(`OverBudget: ${message}`);
+  expect(stdout).toMatch(/requests.cpu +0 +72.4 +7.6 +80\n +requests.memory +0 +48.5Gi +15.5Gi +64Gi/);
+
+  await cluster.editTeam('tight-a', { cpu: '1' });
+  await eventually(async () =>
+    expect((await cluster.cliAs('dev', ['describe', '-n', 'team-tight-a'])).stdout).not.toContain('OverBudget'),
+  );
+});
+
+test("list and the metrics agree on a child's class, parent and cost centre", async () => {
+  await cluster.admin.create(TEAMSPACE_CLASS, teamClass('agreed', {}));
+  await cluster.readyTeam('agreed', { className: 'agreed', budget: { pods: 12 } }, { labels: { centre: 'c1' } });
+  for (const name of ['agreed-a', 'agreed-b']) await cluster.readyTeam(name, { parent: 'agreed' });
+  await cluster.admin.create(TEAMSPACE, team('agreed-c', { parent: 'agreed' }));
+  await cluster.editTeam('agreed-b', { className: 'mistyped' });
+  await Promise.all([cluster.reaches('agreed-b', 'ClassNotFound'), cluster.reaches('agreed-c', 'OverBudget')]);
+  const listing = await cluster.cli(['list', '--class', 'agreed', '--group-by', 'label:centre', '-o', 'json']);
+  const { teams, groups } = JSON.parse(listing.stdout);
+  expect(groups).toMatchObject([{ name: 'c1', teams: 4 }]);
+  const { text } = await cluster.worker.probe('/metrics');
+  for (const { name, parent = '' } of teams)
+    expect(text).toMatch(new RegExp(`^teamspace_team_info{team="${name}",.*parent="${parent}",class="agreed"`, 'm'));
+});
+
 test('removals from the parent and the class that a child last had reach it while its own are missing', async () => {
   await cluster.admin.create(TEAMSPACE_CLASS, teamClass('former', { defaults: { members: [user('cal', 'edit')] } }));
   await cluster.readyTeam('former', { className: 'former', members: [user('ann', 'edit'), user('bob', 'edit')] });

@@ -2,7 +2,6 @@ import { beforeAll, expect, test } from '@jest/globals';
 import { Annotation } from '../../src/api/names.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { yaml } from '../../src/cli/output.js';
-import { violations } from '../../src/commands/plan/pod-security.js';
 import {
   CLUSTER_ROLE,
   CLUSTER_ROLE_BINDING,
@@ -241,6 +240,9 @@ test('a failed read is never "no change", even behind a stall', async () => {
     items: [{ unknown: expect.stringContaining('forbidden') }],
   });
   expect(await planText([stalled], '--kubeconfig', stranger)).toMatchObject({ code: 3, stdout: '' });
+  const podless = await readerOf('podless', [...OUR_KINDS, ...TEAM_KINDS]);
+  const limited = [team('small', { pods: 9, memory: '1Gi' })];
+  expect((await planText(limited, '--kubeconfig', podless, '--fail-on', 'over-quota')).code).toBe(3);
 });
 
 test('--prune shows what each deletion would destroy, and whom it would stall', async () => {
@@ -291,53 +293,35 @@ test('--prune shows what each deletion would destroy, and whom it would stall', 
 test('it warns of pods that a tighter level refuses, as the API server would, and of drift under suspension', async () => {
   await cluster.provision(team('tight', { pods: 20 }));
   await cluster.admin.create(SERVICE_ACCOUNT, core('ServiceAccount', 'default', { namespace: 'team-tight' }));
-  const context = {
-    runAsNonRoot: true,
-    allowPrivilegeEscalation: false,
-    capabilities: { drop: ['ALL'] },
-    seccompProfile: { type: 'RuntimeDefault' },
+  const podOf = (name: string, spec?: object) => {
+    const pod = plainPod(name, 'team-tight');
+    return cluster.admin.create(POD, { ...pod, spec: { ...pod.spec, ...spec } });
   };
-  const specOf = (security?, pod?, container?) => ({
-    ...pod,
-    containers: [{ name: 'main', image: 'localhost/none', securityContext: { ...context, ...security }, ...container }],
-  });
-  const specs = [
-    specOf(),
-    specOf({ runAsUser: 0 }),
-    specOf({ runAsNonRoot: undefined }, { securityContext: { runAsNonRoot: true } }),
-    specOf({ capabilities: { drop: ['ALL'], add: ['CHOWN'] } }),
-    specOf({ capabilities: { drop: ['ALL'], add: ['NET_ADMIN'] } }),
-    specOf({ seccompProfile: undefined }),
-    specOf({ seccompProfile: { type: 'Unconfined' } }),
-    specOf({ seLinuxOptions: { type: 'spc_t' } }),
-    specOf({}, { hostPID: true }),
-    specOf({}, { volumes: [{ name: 'v', hostPath: { path: '/data' } }] }),
-    specOf({}, { volumes: [{ name: 'v', nfs: { server: 'example.com', path: '/' } }] }),
-    specOf({}, { securityContext: { sysctls: [{ name: 'kernel.msgmax', value: '1' }] } }),
-    specOf({}, {}, { ports: [{ containerPort: 80, hostPort: 80 }] }),
-    specOf({}, { initContainers: [{ name: 'first', image: 'localhost/none' }] }),
-  ];
-  const pod = (spec, namespace) => core('Pod', 'web', { namespace }, { spec });
-  for (const level of ['baseline', 'restricted']) {
-    await cluster.admin.create(
-      NAMESPACE,
-      core('Namespace', level, { labels: { 'pod-security.kubernetes.io/enforce': level } }),
-    );
-    await cluster.admin.create(SERVICE_ACCOUNT, core('ServiceAccount', 'default', { namespace: level }));
-    const path = `/api/v1/namespaces/${level}/pods?dryRun=All`;
-    const isRefused = (spec) =>
-      cluster.admin.text({ method: 'POST', path, body: pod(spec, level) }).then(
-        () => false,
-        (error) => /violates PodSecurity/.test(error.message) || Promise.reject(error),
-      );
-    expect(specs.map((spec) => violations(spec, level).length > 0)).toEqual(await Promise.all(specs.map(isRefused)));
-  }
-  await cluster.admin.create(POD, pod(specs[1], 'team-tight'));
-  const warnings = async (spec) => (await plan([team('tight', { pods: 20, ...spec })])).item('tight').warnings;
-  expect(await Promise.all(['baseline', 'restricted'].map((podSecurity) => warnings({ podSecurity })))).toEqual([
-    undefined,
-    [expect.stringContaining('restricted refuses pods web, for runAsUser')],
+  const warnings = async (spec, ...flags) =>
+    (await plan([team('tight', { pods: 20, ...spec })], ...flags)).item('tight').warnings;
+  const asAdmin = ['--kubeconfig', cluster.local.plane.kubeconfig];
+  expect(await warnings({ podSecurity: 'restricted' })).toBeUndefined();
+  await podOf('web');
+  expect(await warnings({ podSecurity: 'baseline' }, ...asAdmin)).toBeUndefined();
+  expect(await warnings({ podSecurity: 'restricted' }, ...asAdmin)).toEqual([
+    expect.stringMatching(/restricted refuses web: allowPrivilegeEscalation/),
   ]);
+  expect(await warnings({ podSecurity: 'baseline' })).toEqual([
+    expect.stringMatching(/baseline may refuse running pods, which was not checked.*forbidden/),
+  ]);
+
+  // Kubernetes 1.34 added this check, so only the server can tell.
+  const livenessProbe = { tcpSocket: { host: '192.0.2.1', port: 80 } };
+  const probing = await podOf('probing', { containers: [{ name: 'main', image: 'localhost/none', livenessProbe }] });
+  const labels = { 'pod-security.kubernetes.io/enforce': 'baseline' };
+  await cluster.admin.create(NAMESPACE, core('Namespace', 'baseline', { labels }));
+  await cluster.admin.create(SERVICE_ACCOUNT, core('ServiceAccount', 'default', { namespace: 'baseline' }));
+  const refused = await cluster.admin.create(POD, { ...plainPod('p', 'baseline'), spec: probing.spec }).then(
+    () => undefined,
+    (error) => [expect.stringContaining(`refuses probing: ${/"baseline:latest": ([^(]+) \(/.exec(error.message)[1]}`)],
+  );
+  expect(await warnings({ podSecurity: 'baseline' }, ...asAdmin)).toEqual(refused);
+  await cluster.sees(NAMESPACE, 'team-tight', undefined, { metadata: { labels: expect.not.objectContaining(labels) } });
 
   await cluster.editTeam('tight', { suspend: true });
   await cluster.edit(

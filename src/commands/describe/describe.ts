@@ -2,7 +2,16 @@
 import type { Amounts } from '../../api/amounts.js';
 import { currentReason, findCondition, isReady } from '../../api/conditions.js';
 import { DEFAULT_SCHEMA_OPTIONS } from '../../api/installation.js';
-import { Annotation, ISOLATION_NAME, Label, LIMITS_NAME, NAMESPACE_PREFIX, QUOTA_NAME } from '../../api/names.js';
+import {
+  Annotation,
+  ISOLATION_NAME,
+  Label,
+  LIMITS_NAME,
+  NAMESPACE_PREFIX,
+  PolicyName,
+  QUOTA_NAME,
+} from '../../api/names.js';
+import { nodeAccessMode } from '../../api/node-access.js';
 import type { Member } from '../../api/settings.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../api/teamspace-claim.js';
@@ -14,9 +23,17 @@ import type { ContainerLimits } from '../../controllers/teamspace/limits.js';
 import { allMembers } from '../../controllers/teamspace/members.js';
 import { deleteAfterOf } from '../../controllers/teamspace/pending.js';
 import { lastApplied } from '../../controllers/teamspace/settings.js';
+import { OVER_BUDGET } from '../../controllers/teamspace/share.js';
 import { currentUse } from '../../controllers/teamspace/usage.js';
 import { byParent, TEAMS } from '../../controllers/teamspace/watches.js';
-import { LIMIT_RANGE, NAMESPACE, type Namespace, NETWORK_POLICY, RESOURCE_QUOTA } from '../../kube/builtin.js';
+import {
+  LIMIT_RANGE,
+  NAMESPACE,
+  type Namespace,
+  NETWORK_POLICY,
+  POLICY_BINDING,
+  RESOURCE_QUOTA,
+} from '../../kube/builtin.js';
 import { KubeClient } from '../../kube/client.js';
 import { isServed } from '../../kube/discovery.js';
 import { explain, hasStatus } from '../../kube/errors.js';
@@ -25,7 +42,7 @@ import { Exit, Failure } from '../../support/errors.js';
 import { nonEmpty } from '../../support/json.js';
 import { describeIsolation } from './isolation.js';
 
-export interface TeamDescription extends Summary {
+export interface TeamDescription extends Omit<Summary, 'overBudget'> {
   name: string;
   namespace?: string;
   parent?: string;
@@ -44,6 +61,8 @@ export interface TeamDescription extends Summary {
   used?: Amounts;
   containerDefaults?: { requests?: Amounts; limits?: Amounts };
   podSecurity?: string;
+  /** What becomes of a pod that reaches the node, where there is no Pod Security level. */
+  nodeAccess?: 'Deny' | 'Warn' | 'Unmarked' | 'NoPolicy';
   network?: { isolation: string; locked: boolean; allowFrom: string[]; allowTo: string[] };
   claimed?: { name: string; reason: string; message?: string; namespace?: string; expiresAt?: string }[];
   notes: string[];
@@ -117,25 +136,33 @@ async function describe(
   if (!team && parent && namespace)
     await read(
       'the grants',
-      publishedSummary(client, namespace.metadata.name).then((own) => ({ grants: own?.grants })),
+      publishedSummary(client, namespace.metadata.name).then((own) => ({ grants: own?.grants, ...stallIn(own) })),
     );
+  const troubles = team?.status?.conditions?.filter(({ type }) => !['Ready', 'Stalled', 'Reconciling'].includes(type));
+  description.notes.push(...(troubles ?? []).map(({ type, message }) => `${type}: ${message}`));
   return { ...description, ...(team && statusOf(team)) };
+}
+
+function stallIn(summary: Summary | undefined): Partial<TeamDescription> {
+  return summary?.overBudget ? { reason: OVER_BUDGET, message: summary.overBudget } : {};
 }
 
 /** A child shares its parent's budget, and is itself among the children. */
 function partFor(name: string, parent: string | undefined, summary: Summary | undefined): Partial<TeamDescription> {
-  if (!parent) return { ...summary };
-  const { className, reason, expiresAt } = summary?.children?.find((child) => child.name === name) ?? {};
-  return { budget: summary?.budget, className, reason, expiresAt };
+  const { overBudget, ...own } = summary ?? {};
+  if (!parent) return { ...own, ...stallIn(summary) };
+  const { className, reason, message, expiresAt } = summary?.children?.find((child) => child.name === name) ?? {};
+  return { budget: summary?.budget, className, reason, message, expiresAt };
 }
 
 function statusOf(team: TeamSpace): Partial<TeamDescription> {
   const { className, reason, expiresAt } = namespaceSummary(team);
-  const { message } = findCondition(team.status, 'Ready') ?? {};
+  const ready = findCondition(team.status, 'Ready');
   return {
     className: className ?? team.spec?.className,
     reason,
-    message,
+    // That of an earlier generation would pass for the verdict on this one.
+    message: ready?.reason === reason ? ready.message : undefined,
     expiresAt,
     deletionPolicy: team.status?.deletionPolicy,
     deletionGrace: team.status?.deletionGrace,
@@ -174,8 +201,22 @@ async function limitsIn(
     used: quota && currentUse(quota, undefined),
     containerDefaults: nonEmpty({ requests: defaults?.defaultRequest, limits: defaults?.default }),
     podSecurity: labels?.[Label.podSecurity],
+    nodeAccess: await nodeAccessUnder(client, labels),
     network: { ...describeIsolation(policy), locked: labels?.[Label.networkLocked] !== undefined },
   };
+}
+
+/** A member may not see whether the policy is installed, and so goes by the mark alone. */
+async function nodeAccessUnder(
+  client: KubeClient,
+  labels?: Record<string, string>,
+): Promise<TeamDescription['nodeAccess']> {
+  const mode = nodeAccessMode(labels);
+  if (mode === 'PodSecurity') return undefined;
+  const bindings = await client
+    .listIfServed(POLICY_BINDING, { fieldSelector: `metadata.name=${PolicyName.nodeAccess}` })
+    .catch((error: Error) => (hasStatus(error, 403) ? undefined : Promise.reject(error)));
+  return bindings?.length === 0 ? 'NoPolicy' : mode;
 }
 
 async function claimsIn(client: KubeClient, namespace: string): Promise<Partial<TeamDescription>> {

@@ -1,13 +1,20 @@
 /** A team's description as text, laid out as `kubectl describe` does. */
 import { amountOf, type Amounts, formatAmount } from '../../api/amounts.js';
 import { printable, table } from '../../cli/output.js';
-import type { NamespaceSummary } from '../../controllers/summary/summary.js';
 import { describeGift } from '../../controllers/teamspace/conclude-grants.js';
 import { keyOf } from '../../kube/objects.js';
 import { COLUMN_KEYS } from '../list/list.js';
+import { ratio, readable } from '../list/readable.js';
 import type { TeamDescription } from './describe.js';
 
 type Row = (string | undefined)[];
+
+const NODE_ACCESS = {
+  Deny: 'refused. podSecurity: privileged allows it',
+  Warn: 'admitted with a warning, as pods here had it already. Set podSecurity',
+  Unmarked: 'admitted, as the worker has not marked this namespace',
+  NoPolicy: 'admitted, as the admission policy is not installed',
+};
 
 export function descriptionText(team: TeamDescription): string {
   const { hard, used, budget, claims, network, containerDefaults } = team;
@@ -25,6 +32,7 @@ export function descriptionText(team: TeamDescription): string {
     ['Deleted:', team.deleteAfter && `the namespace is kept until ${team.deleteAfter}`],
     ['Expires:', team.expiresAt],
     ['Pod Security:', team.namespace && (team.podSecurity ?? 'not set')],
+    ['Node access:', team.nodeAccess && NODE_ACCESS[team.nodeAccess]],
     ['Default requests:', pairs(containerDefaults?.requests)],
     ['Default limits:', pairs(containerDefaults?.limits)],
     ['Isolation:', network && network.isolation + (network.locked ? ', locked' : '')],
@@ -39,35 +47,32 @@ export function descriptionText(team: TeamDescription): string {
     const left = amountOf(budget?.hard, key) - amountOf(budget?.allocated, key);
     return formatAmount(key, left > 0n ? left : 0n);
   };
-  const ratio = (child: NamespaceSummary, key: string): string | undefined =>
-    child.hard?.[key] && `${child.used?.[key] ?? '?'}/${child.hard[key]}`;
+  const amounts = (key: string, ...cells: Row): Row => [key, ...cells.map((amount) => readable(key, amount))];
+  const explained = team.children?.some(({ message }) => message) ?? false;
   return [
     table(facts.filter((row): row is string[] => Boolean(row[1]))),
     section(
       'Quota',
       ['RESOURCE', 'USED', 'HARD'],
-      Object.entries(hard ?? {}).map(([key, most]) => [key, used?.[key] ?? '?', most]),
+      Object.entries(hard ?? {}).map(([key, most]) => amounts(key, used?.[key] ?? '?', most)),
     ),
     section(
       `Budget${team.parent ? ` of ${team.parent}` : ''}`,
       ['RESOURCE', 'USED', 'ALLOCATED', 'FREE', 'HARD'],
-      Object.entries(budget?.hard ?? {}).map(([key, most]) => [
-        key,
-        budget?.used?.[key],
-        budget?.allocated?.[key],
-        free(key),
-        most,
-      ]),
+      Object.entries(budget?.hard ?? {}).map(([key, most]) =>
+        amounts(key, budget?.used?.[key], budget?.allocated?.[key], free(key), most),
+      ),
     ),
     section(
       'Namespaces',
-      ['TEAM', 'NAMESPACE', 'STATUS', 'PODS', 'CPU', 'MEMORY'],
+      ['TEAM', 'NAMESPACE', 'STATUS', 'PODS', 'CPU', 'MEMORY', ...(explained ? ['MESSAGE'] : [])],
       [
         ...(team.children ?? []).map((child) => [
           child.name,
           child.namespace,
           child.reason,
-          ...Object.values(COLUMN_KEYS).map((key) => ratio(child, key)),
+          ...Object.values(COLUMN_KEYS).map((key) => ratio(key, child.used, child.hard)),
+          ...(explained ? [child.message] : []),
         ]),
         ...(team.more ? [[`and ${team.more} more`]] : []),
       ],

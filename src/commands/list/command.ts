@@ -28,8 +28,8 @@ export function addList(program: Command): void {
     .option('--group-by <key>', 'totals for each class, parent or label:KEY', groupKey)
     .option('--class <name>', 'only teams of this class; "" for those with none')
     .addOption(new Option('--ready [boolean]', 'only teams that are Ready').choices(['true', 'false']).preset('true'))
-    .addOption(new Option('--not-ready', 'only teams that are not').conflicts('ready'))
-    .option('--over-quota', 'only teams that use more than their quota')
+    .addOption(new Option('--not-ready', 'only teams that are not, or are above their budget').conflicts('ready'))
+    .option('--over-quota', 'only teams that use more than their quota, or are above their budget')
     .addOption(
       new Option('--sort-by <key>', 'the order; the oldest or the largest use comes first')
         .choices(SORT_KEYS)

@@ -3,13 +3,13 @@ import { parseQuantity } from '../../api/quantity.js';
 import { printable, table } from '../../cli/output.js';
 import type { Binding } from './access.js';
 import { COLUMN_KEYS, type Listing, type TeamRow, type Usage } from './list.js';
+import { decimal, ratio } from './readable.js';
 
 const KEYS = Object.values(COLUMN_KEYS);
 const EVERY_NAMESPACE = '(all)';
 
 export function listTable({ teams, groups, totals }: Listing, now: number): string {
-  const ratios = ({ hard, used }: Usage): string[] =>
-    KEYS.map((key) => (hard[key] === undefined ? '-' : `${used[key] ?? '?'}/${hard[key]}`));
+  const ratios = ({ hard, used }: Usage): string[] => KEYS.map((key) => ratio(key, used, hard) ?? '-');
   if (groups) {
     const rows = [...groups, { ...totals, name: 'TOTAL' }];
     const cells = rows.map((group) => [group.name || '-', `${group.ready}/${group.teams}`, ...ratios(group)]);
@@ -20,8 +20,8 @@ export function listTable({ teams, groups, totals }: Listing, now: number): stri
   const budgets = teams.some(({ budget }) => budget);
   const granted = teams.some(({ grants }) => grants);
   const allocated = ({ budget }: TeamRow): string =>
-    Object.entries(budget?.hard ?? {})
-      .map(([key, most]) => `${key} ${budget?.allocated?.[key] ?? '?'}/${most}`)
+    Object.keys(budget?.hard ?? {})
+      .map((key) => `${key} ${ratio(key, budget?.allocated, budget?.hard)}`)
       .join(', ') || '-';
   return table([
     [
@@ -75,7 +75,7 @@ function age(milliseconds: number): string {
 /** Amounts are plain numbers of pods, cores and bytes, and there is no row of totals, so that a column can be summed. */
 export function listCsv({ teams, groups, otherAccess }: Listing): string {
   const amounts = Object.keys(COLUMN_KEYS).flatMap((name) => [`${name}_used`, `${name}_hard`]);
-  const numbers = ({ used, hard }: Usage): string[] => KEYS.flatMap((key) => [decimal(used[key]), decimal(hard[key])]);
+  const numbers = ({ used, hard }: Usage): string[] => KEYS.flatMap((key) => [plain(used[key]), plain(hard[key])]);
   if (groups) {
     const cells = groups.map((group) => [group.name, group.teams, group.ready, ...numbers(group)]);
     return csv([['group', 'teams', 'ready', ...amounts], ...cells]);
@@ -121,10 +121,9 @@ function csv(rows: (string | number | boolean | undefined)[][]): string {
   return rows.map((row) => row.map((cell) => csvCell(String(cell ?? ''))).join(',')).join('\n');
 }
 
-function decimal(quantity = ''): string {
+function plain(quantity = ''): string {
   const thousandths = parseQuantity(quantity);
-  if (thousandths === undefined) return '';
-  return `${thousandths / 1000n}.${String(thousandths % 1000n).padStart(3, '0')}`.replace(/\.?0{0,3}$/, '');
+  return thousandths === undefined ? '' : decimal(thousandths);
 }
 
 /** A spreadsheet runs a cell that starts with one of `=+-@`, quoted or not. Some also split at a semicolon. */

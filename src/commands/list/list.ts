@@ -4,15 +4,16 @@ import { currentReason, isReady } from '../../api/conditions.js';
 import { Label, QUOTA_NAME } from '../../api/names.js';
 import { parseQuantity } from '../../api/quantity.js';
 import type { BudgetStatus, GrantEntry, TeamSpace } from '../../api/teamspace.js';
+import { overBudget } from '../../controllers/teamspace/budget.js';
 import { claimOf } from '../../controllers/teamspace/claimed.js';
 import { openGrants } from '../../controllers/teamspace/grants.js';
 import { currentUse, overQuota } from '../../controllers/teamspace/usage.js';
 import { RESOURCE_QUOTA, type ResourceQuota } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
+import { hasStatus } from '../../kube/errors.js';
 import { isDeleting } from '../../kube/objects.js';
-import { attempt, ifPresent } from '../../kube/read.js';
 import { entry, nonEmpty } from '../../support/json.js';
-import { labelsOf } from '../../worker/team-labels.js';
+import { type LabelledTeam, labelsFromParent, labelsOf, lineageOf } from '../../worker/team-labels.js';
 import { type Binding, bindingsOf, type Someone } from './access.js';
 import { selectTeams } from './select.js';
 
@@ -44,6 +45,8 @@ export interface TeamRow extends Usage {
   createdAt?: string;
   labels: Record<string, string>;
   namespaceLabels?: Record<string, string>;
+  /** They stand in for those that it lacks in `--group-by`, as in the metrics. */
+  parentLabels?: Record<string, string>;
   /** With `--member`: what they hold there. */
   access?: Omit<Binding, 'namespace'>[];
   overQuota: string[];
@@ -77,12 +80,15 @@ export async function listTeams(client: KubeClient, options: ListOptions): Promi
   const [{ selected, all }, quotas, bindings] = await Promise.all([
     selectTeams(client, options.selector),
     // A status is only as fresh as the worker, so it stands in only for a reader who may not list quotas.
-    attempt(client.list(RESOURCE_QUOTA, { labelSelector: Label.team, fieldSelector: `metadata.name=${QUOTA_NAME}` })),
+    client
+      .list(RESOURCE_QUOTA, { labelSelector: Label.team, fieldSelector: `metadata.name=${QUOTA_NAME}` })
+      .catch((error: Error) => (hasStatus(error, 403) ? undefined : Promise.reject(error))),
     options.member && bindingsOf(client, options.member),
   ]);
-  const byNamespace = new Map(ifPresent(quotas)?.map((quota) => [quota.metadata.namespace, quota]));
+  const byNamespace = new Map(quotas?.map((quota) => [quota.metadata.namespace, quota]));
+  const byName = new Map(all.map((each) => [each.team.metadata.name, each]));
   const rows = selected.map(({ team, namespaceLabels }) => ({
-    ...rowOf(team, byNamespace.get(team.status?.namespace)),
+    ...rowOf(team, byNamespace.get(team.status?.namespace), byName),
     namespaceLabels,
   }));
   if (!bindings) return arrange(rows, options);
@@ -104,16 +110,21 @@ export async function listTeams(client: KubeClient, options: ListOptions): Promi
   };
 }
 
-export function rowOf(team: TeamSpace, quota: ResourceQuota | undefined): TeamRow {
-  const { metadata, spec, status } = team;
+export function rowOf(
+  team: TeamSpace,
+  quota: ResourceQuota | undefined,
+  teams?: ReadonlyMap<string, LabelledTeam>,
+): TeamRow {
+  const { metadata, status } = team;
+  const { className, parent } = lineageOf(team, (name) => teams?.get(name)?.team);
   const live = quota?.metadata.labels?.[Label.team] === metadata.name ? quota : undefined;
   const { hard = {}, used = {} } = live ? { hard: live.spec?.hard, used: currentUse(live, undefined) } : (status ?? {});
   const { namespaces, ...budget } = status?.budget ?? {};
   return {
     name: metadata.name,
     namespace: status?.namespace,
-    className: spec?.className ?? (spec?.parent && status?.applied?.className),
-    parent: spec?.parent,
+    className,
+    parent,
     claim: claimOf(team)?.claim,
     budget: nonEmpty(budget),
     ready: isReady(team) && !isDeleting(team),
@@ -123,9 +134,10 @@ export function rowOf(team: TeamSpace, quota: ResourceQuota | undefined): TeamRo
     grants: nonEmpty(openGrants(team)),
     createdAt: metadata.creationTimestamp,
     labels: metadata.labels ?? {},
+    parentLabels: nonEmpty(labelsFromParent(teams?.get(parent ?? ''))),
     hard,
     used,
-    overQuota: overQuota(hard, used),
+    overQuota: [...overQuota(hard, used), ...overBudget(status?.budget).map((excess) => `budget ${excess}`)],
   };
 }
 
@@ -135,7 +147,9 @@ export function arrange(
 ): Listing {
   const sorted = rows
     .filter((row) => className === undefined || (row.className ?? '') === className)
-    .filter((row) => (ready === undefined || row.ready === ready) && (!overQuota || row.overQuota.length > 0))
+    // A parent that is above its budget stays Ready, and yet nothing in its family can grow until a person acts.
+    .filter((row) => ready === undefined || row.ready === ready || (!ready && overBudget(row.budget).length > 0))
+    .filter((row) => !overQuota || row.overQuota.length > 0)
     .sort((a, b) => order(sortBy, a, b) || ascending(a.name, b.name));
   const teams = underParents(sorted);
   return { teams, groups: groupBy === undefined ? undefined : grouped(teams, groupBy), totals: totalsOf(teams) };
@@ -150,7 +164,7 @@ function grouped(rows: readonly TeamRow[], by: string): Listing['groups'] {
   const groups = new Map<string, TeamRow[]>();
   for (const row of rows) {
     const label = entry(
-      labelsOf({ team: { metadata: row }, namespaceLabels: row.namespaceLabels }),
+      { ...row.parentLabels, ...labelsOf({ team: { metadata: row }, namespaceLabels: row.namespaceLabels }) },
       by.slice('label:'.length),
     );
     const name = (by === 'class' ? row.className : by === 'parent' ? (row.parent ?? row.name) : label) ?? '';

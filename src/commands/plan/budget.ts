@@ -68,6 +68,11 @@ export async function foreseeBudgets(
           reachedThrough(team as Stored<TeamSpace>, `the budget of ${describeObject(parent)}`),
         );
     }
+    // A team that joins keeps its quota, so it can take the sum above the budget of a parent that is not in the input.
+    const worse = keysAbove(budget.allocated, hard).filter((key) =>
+      keysAbove(budget.allocated, parent.status?.budget?.allocated).includes(key),
+    );
+    if (worse.length > 0 && !all.has(name)) all.set(name, reachedThrough(parent, 'the shares of its children'));
     withStatus(parent, { budget });
     const own = all.get(name);
     if (own) all.set(name, { ...own, ...excess(accounts, budget, own.notes) });

@@ -1,5 +1,6 @@
 import { View } from '../../apply/view.js';
 import type { WatchSpec } from '../../apply/watch.js';
+import { NAMESPACE } from '../../kube/builtin.js';
 import type { Selector } from '../../kube/client.js';
 import { keyOf, type KubeObject, type Stored } from '../../kube/objects.js';
 import { ABSENT, known, type Read } from '../../kube/read.js';
@@ -24,6 +25,13 @@ export class OverlayView extends View {
     this.gone.add(`${watch.kind.kind} ${name}`);
   }
 
+  /** An object that is gone for the plan is still there for a live read, so only a namespace's end shows in one. */
+  override get live(): View {
+    const live = new OverlayView(this.client);
+    for (const id of this.gone) if (id.startsWith(`${NAMESPACE.kind} `)) live.gone.add(id);
+    return live;
+  }
+
   override async get<T extends KubeObject>(
     watch: WatchSpec<T>,
     name: string,
@@ -42,8 +50,10 @@ export class OverlayView extends View {
   ): Promise<Read<Stored<T>[]>> {
     const read = await super.byIndex(watch, key, narrow, wanted);
     const held = this.assumed.get(watch);
-    if (!held || read.state !== 'present') return read;
-    const others = read.value.filter(({ metadata }) => !held.all.has(keyOf(metadata)));
-    return known([...others, ...(held.indexes.get(key)?.values() ?? [])] as Stored<T>[]);
+    if (read.state !== 'present') return read;
+    const others = read.value.filter(
+      ({ metadata }) => !held?.all.has(keyOf(metadata)) && !this.gone.has(`${watch.kind.kind} ${metadata.name}`),
+    );
+    return known([...others, ...(held?.indexes.get(key)?.values() ?? [])] as Stored<T>[]);
   }
 }

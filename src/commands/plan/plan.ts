@@ -1,4 +1,4 @@
-/** What applying the input would change. It runs the worker's own `observe` and `plan`, and only ever reads. */
+/** What applying the input would change. It runs the worker's own `observe` and `plan`, and changes nothing. */
 import { crdName, type Definition } from '../../api/definition.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { TEAMSPACE_CLAIM, type TeamSpaceClaim } from '../../api/teamspace-claim.js';
@@ -87,7 +87,7 @@ class Planner {
       return this.snapshots.map((snapshot) => snapshot.trusted(listed)).find(Boolean);
     };
     this.view = new OverlayView(client, trusted);
-    this.context = { view: this.view, setup: teamSetup(options), now: Date.now() };
+    this.context = { view: this.view, setup: teamSetup(options), policies: options.policies, now: Date.now() };
   }
 
   async plan(manifests: readonly Manifest[], prune?: Selector): Promise<PlanReport> {

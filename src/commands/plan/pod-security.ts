@@ -1,111 +1,94 @@
-/**
- * Which running pods a tighter Pod Security level would refuse once they are made again. The API server tells that only in
- * answer to a write, which a plan has no right to make. This follows the latest version of the standards.
- */
+/** What a change of a namespace's labels means for the pods in it. What cannot be checked is a warning too. */
 import { Label } from '../../api/names.js';
+import { nodeAccessMode, nodeAccessOf } from '../../api/node-access.js';
 import { POD_SECURITY_LEVELS } from '../../api/settings.js';
+import { findNodeAccess } from '../../controllers/node-access/workloads.js';
 import { stillCounts } from '../../controllers/webapp/rollout.js';
-import { POD } from '../../kube/builtin.js';
+import { NAMESPACE, POD } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import { explain } from '../../kube/errors.js';
-import { attempt, ifPresent } from '../../kube/read.js';
+import { pathOf } from '../../kube/kinds.js';
 import { some } from '../verify/check.js';
 
-interface Context {
-  privileged?: boolean;
-  allowPrivilegeEscalation?: boolean;
-  runAsNonRoot?: boolean;
-  runAsUser?: number;
-  procMount?: string;
-  capabilities?: { add?: string[]; drop?: string[] };
-  seccompProfile?: { type?: string };
-  appArmorProfile?: { type?: string };
-  seLinuxOptions?: { type?: string; user?: string; role?: string };
-  windowsOptions?: { hostProcess?: boolean };
-  sysctls?: { name: string }[];
+type Labels = Record<string, string | undefined>;
+
+export interface Relabelling {
+  namespace: string;
+  before: Record<string, string>;
+  after: Record<string, string>;
 }
 
-interface Container {
-  securityContext?: Context;
-  ports?: { hostPort?: number }[];
-}
+const EFFECT = 'They keep running, and cannot be replaced.';
 
-interface PodSpec extends Partial<Record<'containers' | 'initContainers' | 'ephemeralContainers', Container[]>> {
-  securityContext?: Context;
-  hostNetwork?: boolean;
-  hostPID?: boolean;
-  hostIPC?: boolean;
-  os?: { name?: string };
-  volumes?: object[];
-}
-
-const CAPABILITIES =
-  /^(AUDIT_WRITE|CHOWN|DAC_OVERRIDE|FOWNER|FSETID|KILL|MKNOD|NET_BIND_SERVICE|SETFCAP|SETGID|SETPCAP|SETUID|SYS_CHROOT)$/;
-const SYSCTLS =
-  /^(kernel\.shm_rmid_forced|net\.ipv4\.(ip_local_(port_range|reserved_ports)|ip_unprivileged_port_start|ping_group_range|tcp_(syncookies|fin_timeout|[rw]mem|keepalive_(time|intvl|probes))))$/;
-const SELINUX_TYPES = /^(container(_init|_kvm|_engine)?_t)?$/;
-const VOLUME_FIELDS =
-  /^(name|configMap|csi|downwardAPI|emptyDir|ephemeral|image|persistentVolumeClaim|projected|secret)$/;
-
-/** The fields for which the level refuses the pod. */
-export function violations(spec: PodSpec, level: string): string[] {
-  const containers = [spec.containers, spec.initContainers, spec.ephemeralContainers].flatMap((list) => list ?? []);
-  const [pod, own] = [spec.securityContext ?? {}, containers.map(({ securityContext = {} }) => securityContext)];
-  const anywhere = (test: (context: Context) => unknown): boolean => [pod, ...own].some(test);
-  const added = own.flatMap(({ capabilities }) => capabilities?.add ?? []);
-  const volumeFields = spec.volumes?.flatMap(Object.keys) ?? [];
-  const baseline = {
-    'host namespaces': spec.hostNetwork || spec.hostPID || spec.hostIPC,
-    hostPath: volumeFields.includes('hostPath'),
-    hostPort: containers.some(({ ports }) => ports?.some(({ hostPort }) => hostPort)),
-    hostProcess: anywhere(({ windowsOptions }) => windowsOptions?.hostProcess),
-    privileged: anywhere(({ privileged }) => privileged),
-    'capabilities.add': added.some((name) => !CAPABILITIES.test(name)),
-    procMount: anywhere(({ procMount = 'Default' }) => procMount !== 'Default'),
-    sysctls: pod.sysctls?.some(({ name }) => !SYSCTLS.test(name)),
-    seccompProfile: anywhere(({ seccompProfile }) => seccompProfile?.type === 'Unconfined'),
-    appArmorProfile: anywhere(({ appArmorProfile }) => appArmorProfile?.type === 'Unconfined'),
-    seLinuxOptions: anywhere(
-      ({ seLinuxOptions: { type = '', user, role } = {} }) => user || role || !SELINUX_TYPES.test(type),
-    ),
-  };
-  const linux = spec.os?.name !== 'windows';
-  const restricted = {
-    volumes: volumeFields.some((field) => !VOLUME_FIELDS.test(field)),
-    runAsUser: anywhere(({ runAsUser }) => runAsUser === 0),
-    runAsNonRoot: pod.runAsNonRoot === false || own.some(({ runAsNonRoot = pod.runAsNonRoot }) => !runAsNonRoot),
-    allowPrivilegeEscalation: linux && own.some((context) => context.allowPrivilegeEscalation !== false),
-    seccompProfile: linux && own.some(({ seccompProfile = pod.seccompProfile }) => !seccompProfile),
-    'capabilities.add': linux && added.some((name) => name !== 'NET_BIND_SERVICE'),
-    'capabilities.drop': linux && own.some(({ capabilities }) => !capabilities?.drop?.includes('ALL')),
-  };
-  const checks = { baseline: [baseline], restricted: [baseline, restricted] }[level] ?? [];
-  return [
-    ...new Set(checks.flatMap((list) => Object.entries(list).flatMap(([field, broken]) => (broken ? [field] : [])))),
-  ];
-}
-
-/** A WebApp's pods are left out, since the worker fits them to the level. */
-export async function podSecurityWarnings(
-  client: KubeClient,
-  namespace: string,
-  before = 'privileged',
-  after = 'privileged',
-): Promise<string[]> {
+/** With no level, the cluster's default holds, which may be any. */
+function mayTighten({ before, after }: Relabelling): boolean {
+  const [was, is] = [before[Label.podSecurity], after[Label.podSecurity]];
+  if (is === 'privileged') return false;
+  if (before[Label.podSecurityVersion] !== after[Label.podSecurityVersion]) return true;
   const levels: readonly string[] = POD_SECURITY_LEVELS;
-  if (levels.indexOf(after) <= levels.indexOf(before)) return [];
-  const read = await attempt(
-    client.snapshot(POD, { namespace, labelSelector: `!${Label.webApp}` }, (pod) => {
-      const fields = stillCounts(pod) ? violations(pod.spec as PodSpec, after) : [];
-      return fields.length > 0 ? { name: pod.metadata.name, fields } : undefined;
-    }),
-  );
-  if (read.state === 'unknown')
-    return [`Pod Security ${after} may refuse pods, which could not be read: ${explain(read.error)}`];
-  const refused = ifPresent(read)?.items ?? [];
-  const [names, fields] = [refused.map(({ name }) => name), new Set(refused.flatMap((pod) => pod.fields))];
-  const effect = 'They keep running, and cannot be replaced';
-  return refused.length > 0
-    ? [`Pod Security ${after} refuses pods ${some(names)}, for ${[...fields].join(', ')}. ${effect}.`]
-    : [];
+  return was !== is && (was === undefined || is === undefined || levels.indexOf(is) > levels.indexOf(was));
+}
+
+/** A finished pod is not replaced, and the worker fits a WebApp's to the level. */
+export async function podSecurityWarnings(client: KubeClient, change: Relabelling): Promise<string[]> {
+  if (!mayTighten(change)) return [];
+  const { namespace, after } = change;
+  const level = after[Label.podSecurity];
+  const subject = level ? `Pod Security ${level}` : "The cluster's default Pod Security level";
+  let refusedForCertain: string[] = [];
+  try {
+    const { items: pods } = await client.snapshot(POD, { namespace }, (pod) => ({
+      name: pod.metadata.name,
+      matters: stillCounts(pod) && !pod.metadata.labels?.[Label.webApp],
+      reachesNode: nodeAccessOf(pod).length > 0,
+    }));
+    if (!pods.some(({ matters }) => matters)) return [];
+    refusedForCertain = pods.flatMap(({ name, matters, reachesNode }) => (level && matters && reachesNode ? name : []));
+    const warnings = await dryRun(client, namespace, after);
+    // The server names one pod for each set of causes, as `web (and 2 other pods): hostPort`.
+    const refusals = warnings.filter((text) =>
+      pods.some(({ name, matters }) => text.startsWith(`${name} (and `) || (matters && text.startsWith(`${name}: `))),
+    );
+    const gaps = warnings.filter((text) => /PodSecurity/.test(text) && !text.startsWith('existing pods'));
+    return [
+      ...(refusals.length > 0 ? [`${subject} refuses ${some(refusals, '; ')}. ${EFFECT}`] : []),
+      ...gaps.map((gap) => `${subject} may refuse other pods: ${gap}.`),
+    ];
+  } catch (error) {
+    const next = `To check, plan as someone who may change namespace ${namespace}: it takes a dry run of that`;
+    return [
+      ...(refusedForCertain.length > 0 ? [`${subject} refuses ${some(refusedForCertain)}. ${EFFECT}`] : []),
+      `${subject} may refuse running pods, which was not checked. ${next}. The cause: ${explain(error)}`,
+    ];
+  }
+}
+
+/** Only the API server knows its version of the standards, its default and its exemptions. */
+async function dryRun(client: KubeClient, name: string, after: Labels): Promise<string[]> {
+  const keys = [Label.podSecurity, Label.podSecurityVersion];
+  const warnings: string[] = [];
+  await client.within({ onWarning: (text) => warnings.push(text) }).text({
+    method: 'PATCH',
+    path: `${pathOf(NAMESPACE, { name })}?dryRun=All`,
+    body: { metadata: { labels: Object.fromEntries(keys.map((key) => [key, after[key] ?? null])) } },
+    contentType: 'application/merge-patch+json',
+  });
+  return warnings;
+}
+
+/** For a namespace that comes under the node access policy: it is adopted, or loses its level. */
+export async function nodeAccessWarnings(client: KubeClient, change: Relabelling): Promise<string[]> {
+  const { namespace, before, after } = change;
+  const mode = nodeAccessMode(after);
+  if (mode === 'PodSecurity' || (before[Label.team] && nodeAccessMode(before) !== 'PodSecurity')) return [];
+  const effect =
+    mode === 'Deny'
+      ? 'Such pods keep running, and cannot be replaced without podSecurity: privileged.'
+      : 'Such pods are still admitted, with a warning, and doctor fails until podSecurity is set.';
+  try {
+    const found = await findNodeAccess(client, namespace);
+    return found ? [`${found} reaches the node. ${effect}`] : [];
+  } catch (error) {
+    return [`Pods or templates may reach the node, which was not checked. ${effect} The cause: ${explain(error)}`];
+  }
 }

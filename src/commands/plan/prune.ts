@@ -1,5 +1,5 @@
 /** What deleting a team that is missing from the input would do. It asks the worker's own plan for a deletion. */
-import { FINALIZER } from '../../api/names.js';
+import { FINALIZER, Label } from '../../api/names.js';
 import type { TeamSpace } from '../../api/teamspace.js';
 import { actionsOf } from '../../apply/actions.js';
 import { unreadable } from '../../apply/status.js';
@@ -8,19 +8,19 @@ import { namespaceOutcome } from '../../controllers/teamspace/deletion.js';
 import { failedRead, observe } from '../../controllers/teamspace/observe.js';
 import { planTeam } from '../../controllers/teamspace/plan.js';
 import { classProtectionOf } from '../../controllers/teamspace/protection.js';
-import { POD, ROLE_BINDING } from '../../kube/builtin.js';
+import { NAMESPACES } from '../../controllers/teamspace/watches.js';
+import { POD, ROLE_BINDING, VOLUME_CLAIM } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import { explain } from '../../kube/errors.js';
-import { defineKind, type Kind } from '../../kube/kinds.js';
+import type { Kind } from '../../kube/kinds.js';
 import { type Stored, timestamp } from '../../kube/objects.js';
 import { attempt, ifPresent } from '../../kube/read.js';
+import { filterKeys } from '../../support/json.js';
 import { some } from '../verify/check.js';
 import { accessChanges, changeOf, holdersOf, objectMap, play } from './changes.js';
 import { noteKept } from './kept-access.js';
 import { itemOf, noteObstacle, type PlanItem, warn } from './report.js';
 import type { TeamContext } from './team.js';
-
-const VOLUME_CLAIM = defineKind('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims');
 
 export async function forecastDeletion(team: Stored<TeamSpace>, { view, setup, now }: TeamContext): Promise<PlanItem> {
   const item = itemOf(team, changeOf(team, undefined, ['spec']));
@@ -47,12 +47,18 @@ export async function forecastDeletion(team: Stored<TeamSpace>, { view, setup, n
     const contents = await Promise.all([POD, VOLUME_CLAIM].map((kind) => count(view.client, kind, where)));
     warn(item, `Namespace ${where} is deleted ${when}, with its Secrets and all else: ${contents.join('; ')}.`);
   } else if (name === 'Retained') item.notes.push(`Namespace ${where} is retained, with all that is in it.`);
+  // The teams that are planned next find the namespace as this leaves it. In its grace period it is still charged.
   if (name === 'Deleted') {
+    view.assumeGone(NAMESPACES, where);
     item.access = accessChanges(bindings.flatMap((binding) => changeOf(binding, undefined, TEAM_BINDING.body) ?? []));
     return item;
   }
   const actions = actionsOf(planTeam(observation, { resync: false, now }));
   const { changes, after } = play(actions, objectMap(bindings), [TEAM_BINDING], () => false);
+  if (name === 'Retained') {
+    const labels = filterKeys(namespace.metadata.labels, (key) => key !== Label.team);
+    view.assume(NAMESPACES, { ...namespace, metadata: { ...namespace.metadata, labels } });
+  }
   item.access = accessChanges(changes, bindings);
   const cause = `Namespace ${where} stays ${deleteAfter ? 'until then' : 'with no TeamSpace'}, and so do RoleBindings`;
   noteKept(item, [...holdersOf(after.values()).values()], cause);

@@ -16,7 +16,6 @@ import { overQuota } from '../../controllers/teamspace/usage.js';
 import { byNamespace, NAMESPACES, TEAMS } from '../../controllers/teamspace/watches.js';
 import { teamDefaults } from '../../controllers/webapp/fit.js';
 import { NAMESPACE, type Namespace, RESOURCE_QUOTA, type ResourceQuota, ROLE_BINDING } from '../../kube/builtin.js';
-import { explain } from '../../kube/errors.js';
 import { identityOf, isKind } from '../../kube/kinds.js';
 import { describeObject, isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
 import { attempt, ifPresent } from '../../kube/read.js';
@@ -24,13 +23,15 @@ import { entry, sameJson } from '../../support/json.js';
 import { accessChanges, changeOf, type ObjectMap, objectMap, play } from './changes.js';
 import { noteInheritedMembers, noteOutsideBindings } from './kept-access.js';
 import { OverlayView } from './overlay.js';
-import { podSecurityWarnings } from './pod-security.js';
+import { nodeAccessWarnings, podSecurityWarnings } from './pod-security.js';
 import { BEING_DELETED, type Proposal, reachedThrough, UNASSIGNED } from './proposal.js';
 import { itemOf, noteObstacle, type PlanItem, warn } from './report.js';
 
 export interface TeamContext {
   view: OverlayView;
   setup: TeamSetup;
+  /** Whether the installation has the admission policies. */
+  policies: boolean;
   now: number;
 }
 
@@ -134,8 +135,9 @@ export async function forecastTeam(proposal: Proposal<TeamSpace>, context: TeamC
 
   const { uid = UNASSIGNED, resourceVersion = '0', labels } = namespace.metadata;
   const security = target?.namespace.metadata.labels?.[Label.podSecurity];
-  const refusals = target ? await podSecurityWarnings(view.client, name, security, labels?.[Label.podSecurity]) : [];
-  for (const refusal of refusals) warn(item, refusal);
+  const relabelling = { namespace: name, before: target?.namespace.metadata.labels ?? {}, after: labels ?? {} };
+  for (const check of target ? [podSecurityWarnings, ...(context.policies ? [nodeAccessWarnings] : [])] : [])
+    for (const warning of await check(view.client, relabelling)) warn(item, warning);
   const applied = plan.resolution.settings ?? team.status?.applied;
   const next = { ...team, status: { ...team.status, namespaceUID: uid, hard, used, applied } };
   const sameDefaults = sameJson(teamDefaults(team)?.default, teamDefaults(next)?.default);
@@ -209,7 +211,8 @@ async function useIn(
   const read = await attempt(countUse(view.client, namespace, fresh.filter(isCountedFromPods)));
   const used = { ...counted, ...ifPresent(read) };
   const missing = fresh.filter((key) => entry(used, key) === undefined);
-  const cause = read.state === 'unknown' ? explain(read.error) : 'Kubernetes counts it only once the quota has it';
-  if (missing.length > 0) item.notes.push(`Use of ${missing.join(', ')} is not known: ${cause}.`);
+  if (read.state === 'unknown') noteObstacle(item, unreadable(`the pods in ${namespace}`, read.error));
+  else if (missing.length > 0)
+    item.notes.push(`Use of ${missing.join(', ')} is not known: Kubernetes counts it only once the quota has it.`);
   return used;
 }

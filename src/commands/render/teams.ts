@@ -2,6 +2,7 @@
 import type { Amounts } from '../../api/amounts.js';
 import type { SchemaOptions } from '../../api/installation.js';
 import { SHARED_NAMESPACE } from '../../api/names.js';
+import { NodeAccess } from '../../api/node-access.js';
 import { type Share, TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { TEAMSPACE_CLAIM, type TeamSpaceClaim } from '../../api/teamspace-claim.js';
 import { TEAMSPACE_CLASS } from '../../api/teamspace-class.js';
@@ -96,7 +97,15 @@ export async function renderTeams(
     if (!settings || obstacle) continue;
     // The rest of the ownership metadata holds the TeamSpace's UID, which only a cluster can give.
     const { labels } = ownershipMetadata(team as Stored<TeamSpace>, 'Created', protectionOf(declaration, 'Created'));
-    rendering.objects.push(...teamObjects({ team: team.metadata.name, namespace, settings, ownership: { labels } }));
+    rendering.objects.push(
+      ...teamObjects({
+        team: team.metadata.name,
+        namespace,
+        settings,
+        ownership: { labels },
+        nodeAccess: NodeAccess.deny,
+      }),
+    );
     const declared = declaredObjects(settings, setup.objectKinds);
     rendering.objects.push(
       ...extraObjects({ team: team.metadata.name, namespace, manifests: declared.flatMap(asCreated) }),

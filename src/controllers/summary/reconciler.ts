@@ -19,7 +19,7 @@ import { readDeclaration, teamSetup, type TeamSetup } from '../teamspace/declara
 import { openGrants } from '../teamspace/grants.js';
 import { teamsIn } from '../teamspace/handlers.js';
 import { byClass, byParent, childWatch, CLASSES, readChild, TEAMS } from '../teamspace/watches.js';
-import { summaryOf } from './summary.js';
+import { overBudgetMessage, summaryOf } from './summary.js';
 
 /** The children of one parent change together. */
 const DELAY_MS = 200;
@@ -29,7 +29,7 @@ const later = (...names: (string | undefined)[]): Request[] =>
   names.flatMap((key) => (key ? [{ key, priority: 'bulk', delayMs: DELAY_MS } as const] : []));
 
 function mayHaveSummary(team: TeamSpace | undefined, stores: Stores): boolean {
-  if (team && openGrants(team).length > 0) return true;
+  if (team && (openGrants(team).length > 0 || overBudgetMessage(team))) return true;
   if (!team || team.spec?.parent !== undefined) return false;
   const className = team.spec?.className;
   const claims = team.spec?.claims ?? (className && stores.store(CLASSES)?.get(className)?.spec?.defaults?.claims);

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { Annotation, Label } from '../../../src/api/names.js';
 import { nodeAccessOf } from '../../../src/api/node-access.js';
@@ -259,4 +261,32 @@ describe('the mark', () => {
     await cluster.reconcile();
     expect(await markOf('unread')).toBe('Deny');
   });
+});
+
+test('plan and describe say what becomes of pods that reach the node', async () => {
+  const warnings = async (name: string, spec?: object) => {
+    const file = join(cluster.directory(), 'team.json');
+    writeFileSync(file, JSON.stringify(team(name, spec)));
+    return JSON.parse((await cluster.cliAs('planner', ['plan', '-f', file, '-o', 'json'])).stdout).items[0].warnings;
+  };
+  await cluster.must('create clusterrole planner --verb=get,list --resource=*.*'.split(' '));
+  await cluster.must('create clusterrolebinding planner --clusterrole=planner --user=planner'.split(' '));
+  await cluster.provision(team('agents', { podSecurity: 'privileged' }));
+  await cluster.admin.create(k.NAMESPACE, core('Namespace', 'told', { annotations: { [Annotation.adopt]: 'told' } }));
+  for (const namespace of ['team-agents', 'told']) {
+    await usable(namespace);
+    await cluster.admin.create(k.POD, pod(namespace, { hostPID: true }));
+  }
+  expect(await warnings('agents')).toContainEqual(expect.stringMatching(/^Pod p \(hostPID\).*cannot be replaced/));
+  expect(await warnings('agents', { podSecurity: 'baseline' })).toEqual([
+    expect.stringContaining('Pod Security baseline refuses p. '),
+    expect.stringContaining('was not checked'),
+  ]);
+  expect(await warnings('told', { namespace: 'told' })).toEqual([expect.stringMatching(/^Pod p .*still admitted/)]);
+  expect(await warnings('told', { namespace: 'told', podSecurity: 'privileged' })).toBeUndefined();
+
+  await cluster.provision(team('told', { namespace: 'told' }));
+  expect((await cluster.cli(['describe', 'told'])).stdout).toMatch(/Node access: +admitted with a warning/);
+  expect((await cluster.cliAs('dev', ['describe', '-n', 'team-plain'])).stdout).toMatch(/Node access: +refused/);
+  expect((await cluster.cli(['describe', 'agents'])).stdout).not.toContain('Node access');
 });

@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { csvCell, listCsv } from '../../../src/commands/list/format.js';
 import { arrange, rowOf } from '../../../src/commands/list/list.js';
+import { readable } from '../../../src/commands/list/readable.js';
 import { matches } from '../../../src/commands/list/select.js';
 import { team } from '../../support/objects.js';
 
@@ -68,3 +69,14 @@ test("groups go by the TeamSpace's label, or else by its namespace's", () => {
   const { groups } = arrange(labelled, { sortBy: 'name', groupBy: 'parent' });
   expect(groups.map(({ name, teams }) => `${name} ${teams}`)).toEqual(['a 2', 'b 1']);
 });
+
+test.each([
+  ['requests.cpu', '72400m', '72.4'],
+  ['requests.cpu', '500m', '500m'],
+  ['requests.memory', '49664Mi', '48.5Gi'],
+  ['requests.memory', '1000Mi', '1000Mi'],
+  ['requests.storage', '10G', '10G'],
+  ['requests.memory', '1181116006400m', '1.1Gi'],
+  ['pods', '2048', '2048'],
+  ['pods', '?', '?'],
+])('in a table, %s %s reads %s', (key, amount, text) => expect(readable(key, amount)).toBe(text));
