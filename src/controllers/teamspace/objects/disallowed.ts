@@ -35,7 +35,7 @@ export function withMissingOptions(declared: Declared[], { team, extras, objectK
   };
   const stranded = inventory.filter(
     (ref) =>
-      !objectKinds.find(ref) &&
+      !extras.objects.has(objectId(ref)) &&
       isMissing(ref, objectKinds.ofObject(ref) as Partial<Verdict>) &&
       !declared.some(({ manifest }) => objectId(manifest) === objectId(ref)),
   );

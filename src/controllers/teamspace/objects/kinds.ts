@@ -88,13 +88,13 @@ export async function withServedKinds<T extends SchemaOptions>(
 
 export class ObjectKinds {
   private readonly allowed: Resource[];
-  /** Those that the worker can read. That includes a team's own children and its copies of Secrets, allowed or not. */
+  /** Those that the worker can read. That includes the kinds of a team's own children, allowed or not. */
   private readonly readable: ObjectKind[];
 
   constructor(readonly options: KindOptions) {
     this.allowed = objectResources(options);
     const known = KNOWN_KINDS.filter((kind) => this.allows(kind) || TEAM_CHILDREN.some((child) => isKind(kind, child)));
-    this.readable = [...known, COPY_KINDS.Secret];
+    this.readable = [...known, ...(options.copySecrets ? [COPY_KINDS.Secret] : [])];
     // One watch serves all versions of a kind, as it holds no body.
     for (const kind of options.served ?? []) this.readable.push(partial(kind, this.find(kind)?.watch));
   }
@@ -104,9 +104,7 @@ export class ObjectKinds {
   }
 
   get copyable(): Copy['kind'][] {
-    return (['ConfigMap', 'Secret'] as const).filter((name) =>
-      name === 'Secret' ? this.options.copySecrets : this.find(CONFIG_MAP),
-    );
+    return (['ConfigMap', 'Secret'] as const).filter((name) => this.find(COPY_KINDS[name]));
   }
 
   /** In any version. */

@@ -14,7 +14,7 @@ import { allObjects, isAccess, objectId } from '../access.js';
 import { targetNamespace } from '../ownership.js';
 import type { Settings } from '../settings.js';
 import { NAMESPACES } from '../watches.js';
-import { type ObjectKind, type ObjectKinds, SOURCES } from './kinds.js';
+import { COPY_KINDS, type ObjectKind, type ObjectKinds, SOURCES } from './kinds.js';
 import { digestOf, isSummary, originOfObject } from './marks.js';
 
 const CONCURRENCY = 4;
@@ -97,7 +97,8 @@ export async function readObjects(
   const observeAll = async (list: KubeObject[], readable: boolean): Promise<[string, ObservedObject][]> => {
     const observed = await mapConcurrently(list, CONCURRENCY, async (ref): Promise<[string, ObservedObject][]> => {
       const [id, exact] = [objectId(ref), kinds.ofObject(ref)];
-      const kind = 'state' in exact ? kinds.find(ref) : exact;
+      // The right over a namespace's Secrets is its own binding, which outlasts the option.
+      const kind = isSecret(ref) ? COPY_KINDS.Secret : 'state' in exact ? kinds.find(ref) : exact;
       if (!kind) return [];
       const isCopy = copied.some((copy) => objectId(copy) === id);
       const source = isCopy ? (shared.state === 'unknown' ? shared : await readSource(ref, view)) : undefined;
