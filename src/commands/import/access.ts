@@ -66,11 +66,8 @@ function carryAccount(draft: Draft, account: KubeObject, peers: readonly KubeObj
   const body = {
     automountServiceAccountToken: account.automountServiceAccountToken,
     secrets: nonEmpty(mounted.filter((secret) => !isGenerated(secret))),
-    // This list is written whole, so declaring a part of it would take OpenShift's entry out.
-    imagePullSecrets: pulled.some(isGenerated) ? undefined : nonEmpty(pulled),
+    imagePullSecrets: nonEmpty(pulled.filter((secret) => !isGenerated(secret))),
   };
-  if (isNamed && pulled.some(isGenerated))
-    draft.note(Causes.kept, `imagePullSecrets of ${nameOf(account)} (OpenShift)`);
   // Kubernetes makes a plain one in every namespace.
   if (name === 'default' && !nonEmpty({ ...body, labels, annotations })) return;
   if (!isNamed) draft.note(Causes.unbound, nameOf(account));

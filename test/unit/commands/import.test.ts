@@ -287,9 +287,9 @@ test('an object loses what the server and other tools wrote, and keeps text that
 test("a ServiceAccount's generated Secrets are not pinned", () => {
   const generated = { name: 'ci-dockercfg-x7k2p' };
   const secrets = [generated, { name: 'ci-token-9fj3d' }, { name: 'git' }];
-  const account = core('ServiceAccount', 'ci', {}, { secrets, imagePullSecrets: [generated] });
+  const account = core('ServiceAccount', 'ci', {}, { secrets, imagePullSecrets: [generated, { name: 'registry' }] });
   expect(old([binding('b', 'ClusterRole/view', ['ServiceAccount/ci']), account]).manifest.spec.objects).toEqual([
-    core('ServiceAccount', 'ci', {}, { secrets: [{ name: 'git' }] }),
+    core('ServiceAccount', 'ci', {}, { secrets: [{ name: 'git' }], imagePullSecrets: [{ name: 'registry' }] }),
   ]);
 });
 
