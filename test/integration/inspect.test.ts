@@ -154,7 +154,7 @@ describe('list', () => {
     const { stdout } = await cluster.cli(['list']);
     expect(stdout).toMatch(/^a +team-a +standard +True +Applied +0\/4 +0\/500m +0\/1Gi /m);
     expect(stdout).toMatch(/^b +team-b +- +False +Pending +1\/6 +250m\/1 +- /m);
-    expect(stdout).toMatch(/^TOTAL +1\/3 +1\/14 +250m\/2500m +0\/1Gi$/m);
+    expect(stdout).toMatch(/^TOTAL +1\/3 +1\/14 +250m\/2\.5 +0\/1Gi$/m);
     expect((await cluster.cli(['list', '-o', 'csv'])).stdout).toContain(
       '\nb,team-b,,false,Pending,1,6,0.25,1,,,,Delete,',
     );
