@@ -29,7 +29,9 @@ export const PLACEHOLDERS = {
 /** The objects, which were synthesized with `PLACEHOLDERS`, as lines of a template. */
 export function fillIn(objects: unknown[]): string[] {
   return linesOf(rewrite(objects, replacement) as unknown[]).map((line) =>
-    line.replaceAll(PLACEHOLDERS.namespace, '{{ $options.namespace }}'),
+    line
+      .replaceAll(PLACEHOLDERS.namespace, '{{ $options.namespace }}')
+      .replaceAll(JSON.stringify(PLACEHOLDERS.roles), '{{ toJson $options.roles }}'),
   );
 }
 

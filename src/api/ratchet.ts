@@ -3,7 +3,7 @@
  * that by itself for an edit, but before 1.33 not for a write of the status.
  */
 import { mapValues, nonEmpty } from '../support/json.js';
-import { ADMISSION_ONLY, type Rule, type Schema } from './schema.js';
+import { ADMISSION_ONLY, INSTALLED_VALUES, type Rule, type Schema } from './schema.js';
 
 const RULES = 'x-kubernetes-validations';
 
@@ -18,7 +18,8 @@ export function forStored(schema: Schema): Schema {
   };
 }
 
-export function ratcheted(schema: Schema): Schema {
+export function ratcheted(declared: Schema): Schema {
+  const schema = keepingInstalledValues(declared);
   const { properties, items } = schema;
   // An item has no earlier self to compare with, so its list takes over its rules.
   const rules = [...(schema[RULES] ?? []), ...(items ? rulesOfItems(items, 'self', 0) : [])].map((rule) =>
@@ -32,6 +33,24 @@ export function ratcheted(schema: Schema): Schema {
     items: items && forStored(items),
     [RULES]: nonEmpty(rules),
   };
+}
+
+/** An enum would refuse any edit of a list that holds a value of an earlier installation, even the removal of another item. */
+function keepingInstalledValues(schema: Schema): Schema {
+  const [name, field] = Object.entries(schema.items?.properties ?? {}).find(([, one]) => one[INSTALLED_VALUES]) ?? [];
+  if (!name || !field) return schema;
+  const values = JSON.stringify(field.enum);
+  const [allowed, message] = [
+    `x.${name} in ${values}`,
+    `each ${name} must be one of ${values}, which are chosen at installation`,
+  ];
+  // As two rules, since the API server prices an optional list as if it had no limit.
+  const rules: Rule[] = [
+    { rule: `oldSelf.hasValue() || self.all(x, ${allowed})`, message, optionalOldSelf: true },
+    { rule: `self.all(x, ${allowed} || oldSelf.exists(y, y.${name} == x.${name}))`, message },
+  ];
+  const properties = { ...schema.items?.properties, [name]: { ...field, enum: undefined, maxLength: 253 } };
+  return { ...schema, items: { ...schema.items, properties }, [RULES]: [...(schema[RULES] ?? []), ...rules] };
 }
 
 function rulesOfItems(items: Schema, list: string, depth: number): Rule[] {

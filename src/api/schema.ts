@@ -9,6 +9,9 @@ export const ADMISSION_ONLY = Symbol();
 /** Gives what was probably meant, for a command to suggest. A CRD's message cannot quote so long a value. */
 export const SPELLING = Symbol();
 
+/** Marks an enum that an installation option sets. A list may keep a value that it already has. */
+export const INSTALLED_VALUES = Symbol();
+
 export interface Rule {
   [ADMISSION_ONLY]?: true;
   [SPELLING]?: (value: string, key?: string) => string | undefined;
@@ -21,6 +24,7 @@ export interface Rule {
 
 /** The subset of OpenAPI that the CRDs use. */
 export interface Schema {
+  [INSTALLED_VALUES]?: true;
   type?: 'object' | 'array' | 'string' | 'integer' | 'boolean';
   description?: string;
   properties?: Record<string, Schema>;

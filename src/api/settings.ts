@@ -12,6 +12,7 @@ import {
   duration,
   DURATION,
   flag,
+  INSTALLED_VALUES,
   integer,
   LABEL_VALUE,
   list,
@@ -111,7 +112,10 @@ export const member = (roles: readonly string[]) =>
       kind: oneOf('What the name refers to.', ['User', 'Group', 'ServiceAccount']),
       name: text('The name, as the cluster authenticates it.', { minLength: 1, maxLength: 253 }),
       namespace: optional(namespaceName('Where the ServiceAccount lives. Unset: the namespace that is being bound.')),
-      role: oneOf('The ClusterRole to bind. The list is chosen when TeamSpace is installed.', roles),
+      role: text('The ClusterRole to bind. The list is chosen when TeamSpace is installed.', {
+        enum: [...roles],
+        [INSTALLED_VALUES]: true,
+      }),
     },
     {
       rule: "self.kind == 'ServiceAccount' || !has(self.__namespace__)",
@@ -141,7 +145,7 @@ export const claimAmounts = ({ maxPods }: SchemaOptions) => ({
 });
 
 export const deletionGrace = duration(
-  'Under Delete, how long the namespace outlasts its TeamSpace. Until then the deletion can be undone. "0s" means none.',
+  'Under Delete, how long the namespace outlasts its TeamSpace. Until then the deletion can be undone. "0s" means none. Unset, with no deletionPolicy either: 24h once the namespace has held a volume.',
   `${DURATION}|${NO_TIME}`,
 );
 
