@@ -326,14 +326,14 @@ spec:
                   description: Lets the worker create the namespace that namespace names, when it is missing.
                   type: boolean
                 deletionGrace:
-                  description: Under Delete, how long the namespace outlasts its TeamSpace. Until then the deletion can be undone. "0s" means none.
+                  description: 'Under Delete, how long the namespace outlasts its TeamSpace. Until then the deletion can be undone. "0s" means none. Unset, with no deletionPolicy either: 24h once the namespace has held a volume.'
                   maxLength: 24
                   type: string
                   x-kubernetes-validations:
                     - message: must be a duration such as "90m", "12h" or "7d"
                       rule: self.matches('^[1-9][0-9]{0,4}[smhd]([0-9]{1,4}[smh]){0,3}$|^0[smhd]$')
                 deletionPolicy:
-                  description: "What deleting the TeamSpace does to the namespace. Unset: the class's, or Delete if this TeamSpace created it and names no namespace, else Retain."
+                  description: "What deleting the TeamSpace does to the namespace. Unset: the class's or the parent's, or Delete if this TeamSpace created it and names no namespace, else Retain."
                   enum:
                     - Delete
                     - Retain
@@ -375,10 +375,7 @@ spec:
                             rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                       role:
                         description: The ClusterRole to bind. The list is chosen when TeamSpace is installed.
-                        enum:
-                          - admin
-                          - edit
-                          - view
+                        maxLength: 253
                         type: string
                     required:
                       - kind
@@ -396,6 +393,11 @@ spec:
                     - message: the names, as stored, where each <, >, & and control character takes 6 bytes, must come to at most 128 KiB in all. Shorten or remove some
                       optionalOldSelf: true
                       rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self.map(x, size(bytes(x.name)) + size(x.name.findAll("[\"\\\\\\t\\n\\r]")) + 5 * size(x.name.findAll("[<>&\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\x7f-\\x9f]"))).sum() <= 131072)
+                    - message: each role must be one of ["admin","edit","view"], which are chosen at installation
+                      optionalOldSelf: true
+                      rule: oldSelf.hasValue() || self.all(x, x.role in ["admin","edit","view"])
+                    - message: each role must be one of ["admin","edit","view"], which are chosen at installation
+                      rule: self.all(x, x.role in ["admin","edit","view"] || oldSelf.exists(y, y.role == x.role))
                 memory:
                   description: The quota's requests.memory.
                   maxLength: 32
@@ -1387,7 +1389,7 @@ spec:
                       type: object
                   type: object
                 classProtection:
-                  description: What the team's classes have given. Only the team's own fields weaken it.
+                  description: What the team's classes and parents have given. Only the team's own fields weaken it.
                   properties:
                     deletionGrace:
                       description: The longest grace.
@@ -1395,6 +1397,7 @@ spec:
                     deletionPolicy:
                       description: The strongest policy.
                       enum:
+                        - Delete
                         - Retain
                         - Forbid
                       type: string
@@ -1439,31 +1442,6 @@ spec:
                   x-kubernetes-list-map-keys:
                     - type
                   x-kubernetes-list-type: map
-                declaredAccess:
-                  description: The same as declaredMembers, for the Roles and RoleBindings among objects.
-                  items:
-                    description: Its kind and name.
-                    type: string
-                  type: array
-                declaredMembers:
-                  description: The members that can be read, noted only while nothing is applied and the class or the parent is missing, so that a removal can be told.
-                  items:
-                    description: Someone who gets a role in the namespace.
-                    properties:
-                      kind:
-                        description: What the name refers to.
-                        type: string
-                      name:
-                        description: The name, as the cluster authenticates it.
-                        type: string
-                      namespace:
-                        description: "Where the ServiceAccount lives. Unset: the namespace that is being bound."
-                        type: string
-                      role:
-                        description: The ClusterRole to bind. The list is chosen when TeamSpace is installed.
-                        type: string
-                    type: object
-                  type: array
                 deletionGrace:
                   description: The grace in force.
                   type: string
@@ -1477,6 +1455,9 @@ spec:
                 expiresAt:
                   description: The expiry that the worker saw while it lay ahead, and so will act on.
                   type: string
+                expiryExtendedTo:
+                  description: "Set if the worker found that expiry overdue: when it deletes the TeamSpace instead."
+                  type: string
                 grants:
                   description: The grants in force, and the last ten that ended.
                   items:
@@ -1488,6 +1469,12 @@ spec:
                       expiresAt:
                         description: When it is to end.
                         type: string
+                      heldAtStart:
+                        description: What other RoleBindings gave its members before it started. That stays at its end.
+                        items:
+                          description: The subject, the RoleBinding and its role.
+                          type: string
+                        type: array
                       members:
                         description: Whom it gives a role.
                         items:
@@ -1591,6 +1578,45 @@ spec:
                 observedGeneration:
                   description: The generation that was applied, or found impossible to apply. It stays behind while a retry is pending.
                   type: integer
+                removals:
+                  description: Former members that are being taken out of the namespace's other RoleBindings, and the last ten that were.
+                  items:
+                    description: One of them.
+                    properties:
+                      changedAt:
+                        description: When it last lost something. Unset once a later look has found no more.
+                        type: string
+                      heldAtStart:
+                        description: "After a grant: what it had before, and keeps."
+                        items:
+                          description: The subject, the RoleBinding and its role.
+                          type: string
+                        type: array
+                      stillHeldBy:
+                        description: Those of them that have it again.
+                        items:
+                          description: The name.
+                          type: string
+                        type: array
+                      subject:
+                        description: A User or a Group, as Kind:NAME. A ServiceAccount goes by its user name.
+                        type: string
+                      takenFrom:
+                        description: The RoleBindings that it was taken out of.
+                        items:
+                          description: The name.
+                          type: string
+                        type: array
+                      waitsUntil:
+                        description: Set while the cause is a missing class or parent, which may be about to come back.
+                        type: string
+                      wasAdmin:
+                        description: Whether it was admin.
+                        type: boolean
+                    required:
+                      - subject
+                    type: object
+                  type: array
                 share:
                   description: The team's part of a budget. The parent allocates from it.
                   properties:
@@ -1644,6 +1670,9 @@ spec:
                     type: string
                   description: What is in use, as Kubernetes counts it. Written at most once in 10 s.
                   type: object
+                volumesSeen:
+                  description: Whether the namespace has held a PersistentVolumeClaim, which gives a grace of 24h.
+                  type: boolean
               type: object
               x-kubernetes-map-type: atomic
           type: object
@@ -1982,15 +2011,16 @@ spec:
                       maxItems: 64
                       type: array
                     deletionGrace:
-                      description: Under Delete, how long the namespace outlasts its TeamSpace. Until then the deletion can be undone. "0s" means none.
+                      description: 'Under Delete, how long the namespace outlasts its TeamSpace. Until then the deletion can be undone. "0s" means none. Unset, with no deletionPolicy either: 24h once the namespace has held a volume.'
                       maxLength: 24
                       type: string
                       x-kubernetes-validations:
                         - message: must be a duration such as "90m", "12h" or "7d"
                           rule: self.matches('^[1-9][0-9]{0,4}[smhd]([0-9]{1,4}[smh]){0,3}$|^0[smhd]$')
                     deletionPolicy:
-                      description: For the teams that set none. A team keeps it when the class no longer gives it.
+                      description: For the teams that set none. A team keeps Retain or Forbid when the class no longer gives it.
                       enum:
+                        - Delete
                         - Retain
                         - Forbid
                       type: string
@@ -2020,10 +2050,7 @@ spec:
                                 rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                           role:
                             description: The ClusterRole to bind. The list is chosen when TeamSpace is installed.
-                            enum:
-                              - admin
-                              - edit
-                              - view
+                            maxLength: 253
                             type: string
                         required:
                           - kind
@@ -2041,6 +2068,11 @@ spec:
                         - message: the names, as stored, where each <, >, & and control character takes 6 bytes, must come to at most 128 KiB in all. Shorten or remove some
                           optionalOldSelf: true
                           rule: (oldSelf.hasValue() && oldSelf.value() == self) || (self.map(x, size(bytes(x.name)) + size(x.name.findAll("[\"\\\\\\t\\n\\r]")) + 5 * size(x.name.findAll("[<>&\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\x7f-\\x9f]"))).sum() <= 131072)
+                        - message: each role must be one of ["admin","edit","view"], which are chosen at installation
+                          optionalOldSelf: true
+                          rule: oldSelf.hasValue() || self.all(x, x.role in ["admin","edit","view"])
+                        - message: each role must be one of ["admin","edit","view"], which are chosen at installation
+                          rule: self.all(x, x.role in ["admin","edit","view"] || oldSelf.exists(y, y.role == x.role))
                     memory:
                       description: The quota's requests.memory.
                       maxLength: 32
@@ -3300,6 +3332,13 @@ spec:
             spec:
               description: What is granted, and until when.
               properties:
+                endedAt:
+                  description: Ends it early. Unlike an earlier expiresAt, this survives the next apply from Git.
+                  maxLength: 40
+                  type: string
+                  x-kubernetes-validations:
+                    - message: must be a real date with a time and a zone, such as "2027-03-01T00:00:00Z"
+                      rule: self.matches('^([0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]+)?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$')
                 expiresAt:
                   description: When it ends. It can be moved earlier, and never later.
                   maxLength: 40
@@ -3333,10 +3372,7 @@ spec:
                             rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                       role:
                         description: The ClusterRole to bind. The list is chosen when TeamSpace is installed.
-                        enum:
-                          - admin
-                          - edit
-                          - view
+                        maxLength: 253
                         type: string
                     required:
                       - kind
@@ -3350,6 +3386,12 @@ spec:
                         rule: self.kind != 'ServiceAccount' || self.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
                   maxItems: 32
                   type: array
+                  x-kubernetes-validations:
+                    - message: each role must be one of ["admin","edit","view"], which are chosen at installation
+                      optionalOldSelf: true
+                      rule: oldSelf.hasValue() || self.all(x, x.role in ["admin","edit","view"])
+                    - message: each role must be one of ["admin","edit","view"], which are chosen at installation
+                      rule: self.all(x, x.role in ["admin","edit","view"] || oldSelf.exists(y, y.role == x.role))
                 quota:
                   additionalProperties:
                     description: The least.
@@ -3409,6 +3451,9 @@ spec:
                 - fieldPath: .expiresAt
                   message: a grant cannot be extended. Make another
                   rule: timestamp(self.expiresAt) <= timestamp(oldSelf.expiresAt)
+                - fieldPath: .endedAt
+                  message: a grant that was ended stays so. Make another
+                  rule: "!has(oldSelf.endedAt) || (has(self.endedAt) && self.endedAt == oldSelf.endedAt)"
             status:
               description: What has become of the grant.
               properties:

@@ -36,7 +36,14 @@ tests:
       - { series: 'teamspace_reconciles_total{kind="TeamSpace",result="ready"}', values: '0+9x41' }
       - { series: 'teamspace_repairs_total{kind="ResourceQuota"}', values: '0+0x10 0+9x30' }
       - { series: 'teamspace_repairs_total{kind="LimitRange"}', values: '0+1x41' }
+      - { series: 'teamspace_clock_skew_seconds{instance="a"}', values: '-300+0x41' }
+      - { series: 'teamspace_clock_skew_seconds{instance="b"}', values: '20+0x41' }
     alert_rule_test:
+      - eval_time: 20m
+        alertname: TeamSpaceClockSkew
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations: { summary: The clock of worker a is more than a minute off the API server's. }
       - { eval_time: 12m, alertname: TeamSpaceWorkerNotReady, exp_alerts: [] }
       - eval_time: 30m
         alertname: TeamSpaceWorkerNotReady

@@ -20,6 +20,12 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Worker {{ $labels.instance }} may not watch, and makes a pass every 3 seconds instead.
+      - alert: TeamSpaceClockSkew
+        expr: abs(teamspace_clock_skew_seconds) > 60
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: The clock of worker {{ $labels.instance }} is more than a minute off the API server's.
       - alert: TeamSpaceReconcilesFailing
         expr: sum by (kind) (rate(teamspace_reconciles_total{result="error"}[5m])) > 0
         for: 15m

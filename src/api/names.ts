@@ -66,6 +66,8 @@ export const Annotation = {
   claimedAt: `${GROUP}/claimed-at`,
   /** On a quota that a grant has raised, as JSON: the limits that it goes back to. */
   unraised: `${GROUP}/unraised`,
+  /** On a quota. It is written only to change the quota's version. */
+  fence: `${GROUP}/fence`,
   /** On a child's namespace, where the parent's is not `team-<parent>`. */
   parentNamespace: `${GROUP}/parent-namespace`,
   /** On a team's LimitRange, as JSON: what its members may know of objects that they cannot read. */

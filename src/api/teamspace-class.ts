@@ -6,7 +6,7 @@ import type { SchemaOptions } from './installation.js';
 import { API_VERSION } from './names.js';
 import { DNS_LABEL, object, oneOf, optional } from './schema.js';
 import { deletionGrace, parentSettings, quotaMap, sharedSettings } from './settings.js';
-import { CLASS_POLICIES } from './teamspace.js';
+import { DELETION_POLICIES } from './teamspace.js';
 
 const spec = (options: SchemaOptions) =>
   object('What the teams of this class get, and the most that they may ask.', {
@@ -15,7 +15,10 @@ const spec = (options: SchemaOptions) =>
         ...sharedSettings(options.roles),
         ...parentSettings(options),
         deletionPolicy: optional(
-          oneOf('For the teams that set none. A team keeps it when the class no longer gives it.', CLASS_POLICIES),
+          oneOf(
+            'For the teams that set none. A team keeps Retain or Forbid when the class no longer gives it.',
+            DELETION_POLICIES,
+          ),
         ),
         deletionGrace: optional(deletionGrace),
       }),

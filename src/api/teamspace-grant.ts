@@ -24,6 +24,7 @@ const spec = (options: SchemaOptions) =>
       ),
       members: optional(list('Who gets a role meanwhile.', member(options.roles), { maxItems: 32 })),
       expiresAt: dateTime('When it ends. It can be moved earlier, and never later.'),
+      endedAt: optional(dateTime('Ends it early. Unlike an earlier expiresAt, this survives the next apply from Git.')),
       reason: text('Why, such as the number of an incident.', { minLength: 1, maxLength: 256 }),
     },
     {
@@ -42,6 +43,11 @@ const spec = (options: SchemaOptions) =>
       message: 'a grant cannot be extended. Make another',
       fieldPath: '.expiresAt',
     },
+    {
+      rule: '!has(oldSelf.endedAt) || (has(self.endedAt) && self.endedAt == oldSelf.endedAt)',
+      message: 'a grant that was ended stays so. Make another',
+      fieldPath: '.endedAt',
+    },
   );
 
 const status = object('What has become of the grant.', {
@@ -56,6 +62,11 @@ export type TeamSpaceGrantStatus = Static<typeof status>;
 export interface TeamSpaceGrant extends KubeObject {
   spec?: TeamSpaceGrantSpec;
   status?: TeamSpaceGrantStatus;
+}
+
+export function endOf({ spec }: TeamSpaceGrant): string {
+  const { expiresAt = '', endedAt = '' } = spec ?? {};
+  return Date.parse(endedAt) < Date.parse(expiresAt) ? endedAt : expiresAt;
 }
 
 export const TEAMSPACE_GRANT: Definition<TeamSpaceGrant> = {

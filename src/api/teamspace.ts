@@ -37,7 +37,8 @@ import { deletionGrace, parentSettings, sharedSettings } from './settings.js';
 
 export const DELETION_POLICIES = ['Delete', 'Retain', 'Forbid'] as const;
 export type DeletionPolicy = (typeof DELETION_POLICIES)[number];
-export const CLASS_POLICIES = ['Retain', 'Forbid'] as const;
+/** For a namespace that holds a volume, unless something is declared. */
+export const VOLUME_GRACE = '24h';
 export const DEFAULT_CPU = '1';
 export const UNLIMITED = 'unlimited';
 
@@ -79,7 +80,7 @@ const spec = (options: SchemaOptions) =>
       createNamespace: optional(flag('Lets the worker create the namespace that namespace names, when it is missing.')),
       deletionPolicy: optional(
         oneOf(
-          "What deleting the TeamSpace does to the namespace. Unset: the class's, or Delete if this TeamSpace created it and names no namespace, else Retain.",
+          "What deleting the TeamSpace does to the namespace. Unset: the class's or the parent's, or Delete if this TeamSpace created it and names no namespace, else Retain.",
           DELETION_POLICIES,
         ),
       ),
@@ -159,9 +160,33 @@ const budget = object('The budget of a team that has one.', {
   namespaces: optional(atomic(map('By namespace.', allocation, undefined))),
 });
 
-const classProtection = object("What the team's classes have given. Only the team's own fields weaken it.", {
-  deletionPolicy: optional(oneOf('The strongest policy.', CLASS_POLICIES)),
-  deletionGrace: optional(text('The longest grace.')),
+const classProtection = object(
+  "What the team's classes and parents have given. Only the team's own fields weaken it.",
+  {
+    deletionPolicy: optional(oneOf('The strongest policy.', DELETION_POLICIES)),
+    deletionGrace: optional(text('The longest grace.')),
+  },
+);
+
+/** What a restored TeamSpace could not work out again, and so finds on its namespace. */
+export const lifecycle = object('', {
+  classProtection: optional(classProtection),
+  volumesSeen: optional(flag('')),
+  expiresAt: optional(text('')),
+});
+
+const bindingNames = (description: string) => optional(list(description, text('The name.'), {}));
+const heldAtStart = (description: string) =>
+  optional(list(description, text('The subject, the RoleBinding and its role.'), {}));
+
+const removal = object('One of them.', {
+  subject: text('A User or a Group, as Kind:NAME. A ServiceAccount goes by its user name.'),
+  wasAdmin: optional(flag('Whether it was admin.')),
+  waitsUntil: optional(text('Set while the cause is a missing class or parent, which may be about to come back.')),
+  heldAtStart: heldAtStart('After a grant: what it had before, and keeps.'),
+  changedAt: optional(text('When it last lost something. Unset once a later look has found no more.')),
+  takenFrom: bindingNames('The RoleBindings that it was taken out of.'),
+  stillHeldBy: bindingNames('Those of them that have it again.'),
 });
 
 const grant = object('One of them.', {
@@ -173,9 +198,8 @@ const grant = object('One of them.', {
   expiresAt: text('When it is to end.'),
   startedAt: optional(text('When it was applied.')),
   endedAt: optional(text('When it was taken back.')),
-  stillHeldBy: optional(
-    list('RoleBindings that the worker did not make, and that still hold one of its members.', text('The name.'), {}),
-  ),
+  heldAtStart: heldAtStart('What other RoleBindings gave its members before it started. That stays at its end.'),
+  stillHeldBy: bindingNames('RoleBindings that the worker did not make, and that still hold one of its members.'),
 });
 
 const status = object('What the worker has seen and done. It is absent until the worker has seen the object.', {
@@ -187,8 +211,14 @@ const status = object('What the worker has seen and done. It is absent until the
   deletionPolicy: optional(oneOf('The deletion policy in force.', DELETION_POLICIES)),
   deletionGrace: optional(text('The grace in force.')),
   classProtection: optional(classProtection),
+  volumesSeen: optional(
+    flag(`Whether the namespace has held a PersistentVolumeClaim, which gives a grace of ${VOLUME_GRACE}.`),
+  ),
   grants: optional(list('The grants in force, and the last ten that ended.', grant, {})),
   expiresAt: optional(text('The expiry that the worker saw while it lay ahead, and so will act on.')),
+  expiryExtendedTo: optional(
+    text('Set if the worker found that expiry overdue: when it deletes the TeamSpace instead.'),
+  ),
   hard: amounts('The quota in force.'),
   used: amounts('What is in use, as Kubernetes counts it. Written at most once in 10 s.'),
   usage: optional(
@@ -201,19 +231,19 @@ const status = object('What the worker has seen and done. It is absent until the
   share: optional(share),
   applied: optional(unchecked(applied)),
   inventory: optional(inventory),
-  declaredAccess: optional(
-    list('The same as declaredMembers, for the Roles and RoleBindings among objects.', text('Its kind and name.'), {}),
-  ),
-  declaredMembers: optional(
-    unchecked(
-      members,
-      'The members that can be read, noted only while nothing is applied and the class or the parent is missing, so that a removal can be told.',
+  removals: optional(
+    list(
+      "Former members that are being taken out of the namespace's other RoleBindings, and the last ten that were.",
+      removal,
+      {},
     ),
   ),
 });
 
 export type TeamSpaceSpec = Static<ReturnType<typeof spec>>;
 export type ClassProtection = Static<typeof classProtection>;
+export type Lifecycle = Static<typeof lifecycle>;
+export type Removal = Static<typeof removal>;
 export type GrantEntry = Static<typeof grant>;
 export type Share = Static<typeof share>;
 export type Allocation = Static<typeof allocation>;

@@ -141,3 +141,9 @@ export function threatsTo(marks: Marks): Tracker[] {
   const wanted = keepingAnnotations(marks);
   return trackersOf(marks).filter(({ key, caveat }) => caveat ?? marks.annotations?.[key] !== wanted[key]);
 }
+
+/** Whether a tool would create it again at its next sync, if it were deleted. */
+export function isAppliedFromGit(marks: Marks): boolean {
+  const syncs = trackersOf(marks).some(({ name }) => ['Flux', 'Argo CD', 'Config Sync'].includes(name));
+  return syncs || marks.labels?.['helm.toolkit.fluxcd.io/name'] !== undefined;
+}

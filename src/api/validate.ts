@@ -7,7 +7,7 @@ import { Environment } from '@marcbachmann/cel-js';
 import type { KubeObject } from '../kube/objects.js';
 import { entry, isRecord } from '../support/json.js';
 import type { Definition } from './definition.js';
-import type { SchemaOptions } from './installation.js';
+import { isGiven, type SchemaOptions } from './installation.js';
 import { forStored } from './ratchet.js';
 import { type Rule, type Schema, SPELLING } from './schema.js';
 import { declaredSize, MOST_STORED, tooLarge } from './size.js';
@@ -22,6 +22,8 @@ export interface Problem {
   knownFields?: string[];
   /** Set for a number or a boolean where text belongs. Whoever has the source can quote it as it was typed. */
   needsQuotes?: true;
+  /** For a stored value that only a default refuses: the option that may have been left out of an upgrade. */
+  missingOption?: string;
 }
 
 export type Validator = (object: KubeObject) => Problem[];
@@ -43,8 +45,17 @@ export function validatorFor(definition: Definition, options: SchemaOptions, age
     checkRules(rootRules, { ...value, metadata: { name: object.metadata.name } }, [], problems);
     const size = declaredSize(object);
     if (size > MOST_STORED && problems.length === 0) problems.push({ path: [], message: tooLarge('the object', size) });
-    return problems;
+    return age === 'new' ? problems : problems.map((problem) => withMissingOption(problem, options));
   };
+}
+
+function withMissingOption(problem: Problem, options: SchemaOptions): Problem {
+  const [field, { message }] = [problem.path.at(-1), problem];
+  if (field === 'role' && message.startsWith('must be one of') && !isGiven(options, 'roles'))
+    return { ...problem, missingOption: '--roles' };
+  if (field === 'pods' && message === `must be at most ${options.maxPods}` && !isGiven(options, 'maxPods'))
+    return { ...problem, missingOption: '--max-pods' };
+  return problem;
 }
 
 /** What the API server refuses only on an update: the rules that compare the spec with the stored one. */

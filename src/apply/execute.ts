@@ -1,12 +1,14 @@
 /** Carries out a plan. It knows no kind of ours. */
 import { PolicyName } from '../api/names.js';
 import type { KubeClient } from '../kube/client.js';
-import { ApiError, explain } from '../kube/errors.js';
+import { ApiError, explain, hasStatus } from '../kube/errors.js';
 import { identityOf, type Kind } from '../kube/kinds.js';
 import { describeObject, isDeleting, type KubeObject, type Metadata, type Stored } from '../kube/objects.js';
+import { sameJson } from '../support/json.js';
 import type { Action, Plan } from './actions.js';
-import { findDrift, undo } from './drift.js';
+import { type ChildKind, findDrift, undo } from './drift.js';
 import { assertCreatable, ImmutableFields, immutableFields } from './replace.js';
+import { compact } from './watch.js';
 
 /** No object has this version, so an apply that names it can only create. */
 const NEVER_A_VERSION = '1';
@@ -126,13 +128,9 @@ export class Execution<R = never> {
     switch (action.type) {
       case 'apply': {
         const { object, onlyIf } = action;
-        const { uid, resourceVersion } =
-          onlyIf === 'absent'
-            ? { uid: undefined, resourceVersion: NEVER_A_VERSION }
-            : (onlyIf && current(onlyIf)) || {};
+        const version = onlyIf === 'absent' ? onlyIf : onlyIf && (this.latest(onlyIf) ?? onlyIf);
         const created = action.likelyAbsent ? await createIfAbsent(client, kind, object) : undefined;
-        const answer =
-          created ?? (await client.apply(kind, { ...object, metadata: { ...object.metadata, uid, resourceVersion } }));
+        const answer = created ?? (await applyTo(client, action.kind, object, version));
         note(answer);
         // The object may have held additions that the cache had not seen.
         const additions = findDrift(action.kind, object, answer).filter(({ added }) => added);
@@ -157,6 +155,31 @@ export class Execution<R = never> {
         if (live?.metadata.resourceVersion !== resourceVersion) throw new Outdated('it changed in the meantime');
       }
     }
+  }
+}
+
+/** A quota's status changes with every pod, and is no reason to plan again. */
+async function applyTo(
+  client: KubeClient,
+  kind: ChildKind,
+  object: KubeObject,
+  version: 'absent' | Stored | undefined,
+  tries = 5,
+): Promise<Stored> {
+  const { uid, resourceVersion } =
+    version === 'absent' ? { uid: undefined, resourceVersion: NEVER_A_VERSION } : (version?.metadata ?? {});
+  try {
+    return await client.apply(kind, { ...object, metadata: { ...object.metadata, uid, resourceVersion } });
+  } catch (error) {
+    if (!hasStatus(error, 409) || typeof version !== 'object' || !version.status || kind.partial || tries === 1)
+      throw error;
+    const live = await client.get(kind, object.metadata.name, object.metadata.namespace);
+    const planned = (each: Stored): unknown => {
+      const { metadata, ...body } = compact(each, kind.body, 'none');
+      return [{ ...metadata, resourceVersion: undefined }, body];
+    };
+    if (!live || !sameJson(planned(live), planned(version))) throw error;
+    return applyTo(client, kind, object, live, tries - 1);
   }
 }
 

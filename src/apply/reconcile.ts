@@ -5,7 +5,7 @@ import { explain, hasStatus } from '../kube/errors.js';
 import { type KubeObject, splitKey, type Stored } from '../kube/objects.js';
 import type { Tenancy } from '../runtime/queue.js';
 import { pause } from '../support/async.js';
-import type { Clock } from '../support/clock.js';
+import { type Clock, readClock } from '../support/clock.js';
 import { sameJson } from '../support/json.js';
 import type { Action, Notice, Plan } from './actions.js';
 import { Execution, type Writer } from './execute.js';
@@ -23,6 +23,10 @@ export interface ReconcileContext extends Clock {
   resync: boolean;
   /** The stages will be dropped, so they need not be planned. */
   urgentOnly?: boolean;
+  /** The `deadline` of this leader's last decision on the object. */
+  observedDeadline?: string;
+  /** No earlier reconcile can have seen a deadline coming, so one that was extended before has to do. */
+  singlePass?: boolean;
 }
 
 export interface Conclusion {
@@ -46,6 +50,8 @@ export function soonest(...waits: (number | false | undefined)[]): number | unde
 /** What was decided for one object, and how to judge the result. */
 interface Decision<R = never> {
   plan: Plan<R>;
+  /** Names a deletion that this leader has seen coming. One that it finds overdue may come from a restore of etcd. */
+  deadline?: string;
   conclude(execution: Execution<R>): Conclusion;
 }
 
@@ -66,6 +72,8 @@ export interface Reconciler<T extends StatusObject = StatusObject, R = unknown> 
 
 interface ReconcileOptions extends Pick<Writer, 'client' | 'onWritten'> {
   trusted?: TrustedStores;
+  /** By key, for one term of leadership. Unset in a single pass. */
+  deadlines?: Map<string, string>;
   /** Only the urgent actions, and no status. A whole reconcile has to follow. */
   urgentOnly?: boolean;
 }
@@ -90,23 +98,29 @@ export async function reconcile(
   options: ReconcileOptions,
 ): Promise<ReconcileResult> {
   const { name, namespace } = splitKey(key);
-  const { client, onWritten } = options;
+  const { client, onWritten, deadlines } = options;
   const result: ReconcileResult = { done: [], notices: [], changed: false };
   for (let attempt = 0; ; attempt++) {
     const last = attempt === RETRY_WAITS_MS.length;
     if (attempt > 0) await pause(RETRY_WAITS_MS[attempt - 1] ?? 0);
     const view = new View(client, attempt === 0 ? options.trusted : undefined, true);
     const read = await view.get(reconciler.watch, name, namespace);
-    if (read.state === 'absent') return result;
+    if (read.state === 'absent') {
+      deadlines?.delete(key);
+      return result;
+    }
     if (read.state === 'unknown') return { ...result, verdict: unreadable(key, read.error) };
     result.object = read.value;
 
     const decision = await reconciler.decide(read.value, view, {
       resync,
       urgentOnly: options.urgentOnly,
-      now: Date.now(),
-      serverNow: client.transport.serverNow,
+      ...readClock(client.transport.serverNow),
+      observedDeadline: deadlines?.get(key),
+      singlePass: !deadlines,
     });
+    if (decision.deadline) deadlines?.set(key, decision.deadline);
+    else deadlines?.delete(key);
     const plan = options.urgentOnly ? { ...decision.plan, stages: [] } : decision.plan;
     const execution = await Execution.of(plan, { client, onWritten, store: reconciler.store }, last);
     result.done.push(...execution.done);

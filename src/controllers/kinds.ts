@@ -29,7 +29,7 @@ export interface ManagedKind {
 }
 
 /** Teams come first, since the others need a team's namespace. */
-export function managedKinds(archive: Archive, singlePass = false): ManagedKind[] {
+export function managedKinds(archive: Archive): ManagedKind[] {
   return [
     {
       definition: TEAMSPACE,
@@ -38,7 +38,7 @@ export function managedKinds(archive: Archive, singlePass = false): ManagedKind[
         teamReconciler(archive, options),
         nodeAccessReconciler(options),
         summaryReconciler(options),
-        reaperReconciler(archive, singlePass),
+        reaperReconciler(archive),
       ],
       owned: [NAMESPACES],
     },

@@ -48,7 +48,9 @@ export interface KubeObject {
 export type Stored<T extends KubeObject = KubeObject> = T & { metadata: { uid: string; resourceVersion: string } };
 
 export type PatchOperation =
-  { op: 'add' | 'replace' | 'test'; path: string; value: unknown } | { op: 'remove'; path: string };
+  | { op: 'add' | 'replace' | 'test'; path: string; value: unknown }
+  | { op: 'remove'; path: string }
+  | { op: 'copy'; from: string; path: string };
 
 /** A JSON pointer. Label keys hold slashes, which have to be escaped. */
 export function pointer(...segments: readonly (string | number)[]): string {

@@ -42,3 +42,12 @@ export function uniqueBy<T>(items: readonly T[], identity: (item: T) => string):
   for (const item of items) if (!first.has(identity(item))) first.set(identity(item), item);
   return [...first.values()];
 }
+
+/** `undefined` if there is no text, or it is no JSON. */
+export function parseJson(text: string | undefined): unknown {
+  try {
+    return text === undefined ? undefined : JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -31,6 +31,7 @@ export class ActiveController {
   readonly controller: Controller;
   readonly name: string;
   private readonly writeThrough;
+  private readonly deadlines = new Map<string, string>();
 
   constructor(
     readonly reconciler: Reconciler,
@@ -84,6 +85,7 @@ export class ActiveController {
       const result = await reconcile(this.reconciler, key, resync, {
         client: client.within({ signal, onWarning }),
         trusted: cache.trusted,
+        deadlines: this.deadlines,
         urgentOnly,
         onWritten: (writtenKind, object, gone) => {
           written.add(object.metadata.resourceVersion);

@@ -13,6 +13,7 @@ import { NAMESPACES, TEAMS } from '../controllers/teamspace/watches.js';
 import type { KubeClient } from '../kube/client.js';
 import { splitKey } from '../kube/objects.js';
 import { PRIORITIES } from '../runtime/queue.js';
+import { clockSkewMs } from './clock-skew.js';
 import { infoLabelNames, teamInfo } from './team-info.js';
 import type { NamespaceLabels } from './team-labels.js';
 import type { Worker } from './worker.js';
@@ -71,6 +72,9 @@ export function exposeMetrics(
   gauge('leader', '1 while this worker leads.', [], () => [[{}, Number(worker.isLeader)]]);
   gauge('ready', '1 while /readyz passes.', [], () => [[{}, Number(worker.unready().length === 0)]]);
   gauge('resident_memory_bytes', "The process's resident memory.", [], () => [[{}, process.memoryUsage.rss()]]);
+  gauge('clock_skew_seconds', "How far the worker's clock is ahead of the API server's.", [], () => [
+    [{}, clockSkewMs(client) / 1000],
+  ]);
   gauge('queue_depth', 'Keys that wait to be reconciled.', ['kind', 'priority'], () =>
     worker.activeControllers.flatMap(({ controller, name }) =>
       PRIORITIES.map((priority): Sample => [{ kind: name, priority }, controller.queue.depth(priority)]),

@@ -14,6 +14,7 @@ import { EventSender } from '../runtime/events.js';
 import { mapConcurrently, pause } from '../support/async.js';
 import { Exit } from '../support/errors.js';
 import type { Logger } from '../support/log.js';
+import { warnOfClockSkew } from './clock-skew.js';
 import { report } from './report.js';
 import { ServerWarnings } from './server-warnings.js';
 
@@ -37,12 +38,13 @@ export interface PassResult extends Pick<ReconcileResult, 'verdict'> {
 export async function singlePass({ client, archive, log, namespace }: PassOptions): Promise<PassResult[]> {
   const warnings = new ServerWarnings(client, log);
   const reconcilers: Reconciler[] = [];
-  for (const { definition, required, reconcilers: create } of managedKinds(archive, true)) {
+  for (const { definition, required, reconcilers: create } of managedKinds(archive)) {
     if (!required && !(await client.get(CRD, crdName(definition)))) continue;
     const options = await requireInstalled(client, [definition], namespace, Exit.wrong);
     reconcilers.push(...create(await withServedKinds(client, options)));
   }
   await prepareOrWarn(archive, client, log);
+  warnOfClockSkew(client, log);
   const watches = new Set(reconcilers.flatMap(({ handlers }) => handlers.map(({ watch }) => watch)));
   const snapshot = await Snapshot.take(client, [...watches]);
   const { trusted } = snapshot;

@@ -14,6 +14,7 @@ import { childAbort, Notifier, pause, whenAborted } from '../support/async.js';
 import type { Logger } from '../support/log.js';
 import type { ActiveController, Leadership } from './active-controller.js';
 import { Cache } from './cache.js';
+import { reportClockSkew } from './clock-skew.js';
 import { ControllerRunner } from './controller-runner.js';
 import { ServerWarnings } from './server-warnings.js';
 
@@ -87,6 +88,7 @@ export class Worker {
     await Promise.all([
       ...this.runners.map((runner) => runner.run(signal)),
       this.makePasses(signal),
+      reportClockSkew(this.options.client, this.options.log, signal),
       this.elector
         ? this.elector.run(signal, lead)
         : lead({ lost: new AbortController().signal, assertHeld: () => undefined }),

@@ -62,7 +62,7 @@ async function stateOf(name, archive) {
   const children = stays
     ? await Promise.all(TEAM_CHILDREN.map((kind) => cluster.admin.list(kind, { namespace: `team-${name}` })))
     : [];
-  const { conditions, used, usage, ...status } = teamSpace?.status ?? {};
+  const { conditions, used, usage, removals, ...status } = teamSpace?.status ?? {};
   const state = {
     team: teamSpace && { finalizers: teamSpace.metadata.finalizers, status, reason: condition(teamSpace)?.reason },
     objects: [...(stays ? [namespace] : []), ...children.flat()].map(
@@ -195,12 +195,10 @@ test.each([
     victims.push(name);
   }
   expect(victims.length).toBeGreaterThan(2);
-  const unharmed = await eventually(async () => {
-    const state = await stateOf(victims.at(-1), archive);
-    expect(state).toMatchObject(end);
-    return state;
-  });
+  await eventually(async () => expect(await stateOf(victims.at(-1), archive)).toMatchObject(end));
   expect((await cluster.reconcile(...(store === 'folder' ? ['--archive-dir', archive.location] : []))).code).toBe(0);
+  const unharmed = await stateOf(victims.at(-1), archive);
+  expect(unharmed).toMatchObject(end);
   for (const name of victims) await eventually(async () => expect(await stateOf(name, archive)).toEqual(unharmed));
   expect(await neighbourVersions()).toEqual(neighbour);
 });

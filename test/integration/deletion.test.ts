@@ -175,7 +175,7 @@ describe('suspend and expiresAt', () => {
     expect((await cluster.cli(['archive', 'restore', 'brief'])).stdout).not.toContain('expiresAt');
   });
 
-  test('a date that passes while the worker is down deletes; one that it never saw coming only stalls', async () => {
+  test('a date that passes while the worker is down deletes an hour later; one that it never saw coming only stalls', async () => {
     const worker = await cluster.startWorker();
     const expiresAt = inSeconds(6);
     await Promise.all([
@@ -192,8 +192,15 @@ describe('suspend and expiresAt', () => {
     await cluster.admin.create(TEAMSPACE, team('recreated', { expiresAt }));
 
     await cluster.reconcile();
-    await expectRetained('missed');
+    const { expiryExtendedTo } = (await cluster.reaches('missed')).status;
+    expect(Date.parse(expiryExtendedTo) - Date.now()).toBeGreaterThan(3400_000);
+    await cluster.edit(
+      TEAMSPACE,
+      { name: 'missed', subresource: 'status' },
+      { status: { expiryExtendedTo: inSeconds(-2) } },
+    );
     await cluster.reconcile();
+    await expectRetained('missed');
     for (const name of ['resumed', 'typo', 'recreated'])
       expect((await cluster.reaches(name, 'Expired')).metadata.deletionTimestamp).toBeUndefined();
     expect(await cluster.admin.get(NAMESPACE, 'team-recreated')).toBeUndefined();

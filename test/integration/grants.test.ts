@@ -79,11 +79,11 @@ test('on-call raises a team above its ceiling and its budget, and gives access, 
   await cluster.must('-n team-prod create rolebinding backdoor --clusterrole=view --user=kim --as=kim'.split(' '));
   expect(await onCall('grant prod --end')).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/It ended.*backdoor/),
+    stdout: expect.stringMatching(/It ended at \S+\n$/),
   });
-  await has('prod', 4, 'view');
-  await cluster.event('prod', 'GrantEnded', /RoleBinding backdoor/);
-  expect((await cluster.reaches('prod')).status.grants).toMatchObject([{ stillHeldBy: ['backdoor'] }]);
+  await has('prod', 4, 'none');
+  await cluster.event('prod', 'MemberRemoved', /RoleBinding backdoor/);
+  await cluster.event('prod', 'GrantEnded');
   expect(await cluster.must(['get', 'events', '-A', '--field-selector=reason=Repaired'])).toBe('');
 });
 
@@ -129,7 +129,7 @@ test('a grant whose time passed while no worker ran ends, and an old one is dele
   await cluster.gone(TEAMSPACE_GRANT, 'old');
 });
 
-test('on a suspended team a grant does not start, and its access still ends', async () => {
+test('on a suspended team a grant does not start, and still ends', async () => {
   await cluster.startWorker();
   await cluster.readyTeam('paused', { members: [user('ann', 'admin')], deletionPolicy: 'Retain' });
   await give('before', 'paused', BOTH);
@@ -140,10 +140,8 @@ test('on a suspended team a grant does not start, and its access still ends', as
     stderr: expect.stringMatching(/nothing was granted. Suspended/),
   });
   await endIn('before', -1);
-  await has('paused', 9, 'none');
-  await reaches('before', 'Expired');
-  await cluster.remove(TEAMSPACE, 'paused');
   await has('paused', 4, 'none');
+  await reaches('before', 'Expired');
 });
 
 test('a grant ends before its namespace is retained, and does not pass to the next team of that name', async () => {
@@ -183,7 +181,7 @@ test('a grant that is too long, for no team, or changed, is refused', async () =
     await expect(cluster.edit(TEAMSPACE_GRANT, 'long', { spec })).rejects.toThrow(message);
   for (const [flags, code, message] of [
     ['absent --for 1h --reason x --pods 9', 1, /no TeamSpace absent/],
-    ['strict --for 1h --reason x --member User:kim=cluster-admin', 2, /Unsupported value/],
+    ['strict --for 1h --reason x --member User:kim=cluster-admin', 2, /each role must be one of/],
     ['strict --for 1h --reason x --pods 9.5', 2, /whole number/],
     ['strict --for 1h --pods 9', 2, /--reason/],
   ])

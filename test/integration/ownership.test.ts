@@ -132,6 +132,6 @@ test.each(['namespace', 'team'])('a backup re-attaches when the %s is restored f
   const { status } = await cluster.reaches(name);
   expect(status).toMatchObject({
     namespaceUID: (await namespace(`team-${name}`)).metadata.uid,
-    deletionPolicy: first === 'team' ? 'Delete' : 'Retain',
+    deletionPolicy: 'Delete',
   });
 });

@@ -51,7 +51,8 @@ const TAMPERING = [
 
 const essence = ({ metadata: { uid, labels, ownerReferences }, spec, subjects }) => ({
   uid,
-  labels,
+  // It has no effect beside a Pod Security level, and is not put back there.
+  labels: { ...labels, 'platform.labhub.io/node-access': undefined },
   ownerReferences,
   spec,
   subjects,
@@ -135,8 +136,12 @@ describe('repair', () => {
     await cluster.reaches('shrinks');
     const namespace = 'team-shrinks';
     const { metadata } = await cluster.admin.get(NAMESPACE, namespace);
-    expect(Object.keys(metadata.labels).sort()).toEqual(['kubernetes.io/metadata.name', LABEL]);
-    expect(Object.keys(metadata.annotations)).toEqual(['platform.labhub.io/origin']);
+    expect(Object.keys(metadata.labels).sort()).toEqual([
+      'kubernetes.io/metadata.name',
+      'platform.labhub.io/node-access',
+      LABEL,
+    ]);
+    expect(Object.keys(metadata.annotations)).toEqual(['platform.labhub.io/lifecycle', 'platform.labhub.io/origin']);
     expect((await cluster.admin.get(RESOURCE_QUOTA, 'team-quota', namespace)).spec.hard).toEqual({
       pods: '4',
       'requests.cpu': '1',

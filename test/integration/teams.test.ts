@@ -257,13 +257,12 @@ describe('a class', () => {
     await cluster.reaches(name);
   });
 
-  test('that is deleted is not read as an empty one', async () => {
+  test('that is deleted takes its members along, and leaves its limits', async () => {
     const name = 'abolished';
     await teamInClass(name);
     await cluster.remove(TEAMSPACE_CLASS, name);
     await cluster.reaches(name, 'ClassNotFound');
-    await cluster.remove(ROLE_BINDING, 'team-view', `team-${name}`);
-    await cluster.sees(ROLE_BINDING, 'team-view', `team-${name}`, { subjects: [{ name: 'auditor' }] });
+    await cluster.gone(ROLE_BINDING, 'team-view', `team-${name}`);
     expect((await hardOf(name)).secrets).toBe('7');
   });
 });

@@ -35,3 +35,11 @@ export const condition = (object, type = 'Ready') => object?.status?.conditions?
 
 /** Someone else's finalizer. */
 export const HOLD = 'example.com/hold';
+
+export const volumeClaim = (name: string, namespace: string) =>
+  core(
+    'PersistentVolumeClaim',
+    name,
+    { namespace },
+    { spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } } },
+  );

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { currentReason, findCondition } from '../../api/conditions.js';
 import { TEAMSPACE } from '../../api/teamspace.js';
-import { TEAMSPACE_GRANT, type TeamSpaceGrant, type TeamSpaceGrantSpec } from '../../api/teamspace-grant.js';
+import { endOf, TEAMSPACE_GRANT, type TeamSpaceGrant, type TeamSpaceGrantSpec } from '../../api/teamspace-grant.js';
 import { ENDED, IN_FORCE } from '../../controllers/grant/plan.js';
 import type { KubeClient } from '../../kube/client.js';
 import { hasStatus } from '../../kube/errors.js';
@@ -67,9 +67,11 @@ function serverTime(client: KubeClient): number {
 
 function shorten(client: KubeClient, grant: Stored<TeamSpaceGrant>): Promise<Stored<TeamSpaceGrant>> {
   const value = timestamp(serverTime(client));
-  if (Date.parse(grant.spec?.expiresAt ?? '') <= Date.parse(value)) return Promise.resolve(grant);
+  if (Date.parse(endOf(grant)) <= Date.parse(value)) return Promise.resolve(grant);
   const { name, uid } = grant.metadata;
-  return client.patch(TEAMSPACE_GRANT, { name, uid }, [{ op: 'add', path: '/spec/expiresAt', value }]);
+  return client.patch(TEAMSPACE_GRANT, { name, uid }, [
+    { op: 'add', path: grant.spec?.endedAt ? '/spec/expiresAt' : '/spec/endedAt', value },
+  ]);
 }
 
 async function waitFor(

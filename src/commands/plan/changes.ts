@@ -75,6 +75,7 @@ function patched(object: KubeObject, operations: readonly PatchOperation[]): Kub
     JSON.parse(JSON.stringify(value).replaceAll(`"${from}":`, `"${to}":`)) as KubeObject;
   const steps = operations.map((step) => {
     const path = step.path.replace(/\/__proto__$/, '$& ');
+    if (step.op === 'copy') return JsonPatch.copy(step.from, path);
     return step.op === 'remove' ? JsonPatch.remove(path) : JsonPatch[step.op](path, step.value);
   });
   return rename('__proto__ ', '__proto__', JsonPatch.apply(rename('__proto__', '__proto__ ', object), ...steps));

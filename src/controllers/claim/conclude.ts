@@ -3,13 +3,14 @@ import { findCondition, isReady } from '../../api/conditions.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import type { TeamSpaceClaimStatus } from '../../api/teamspace-claim.js';
 import { Execution } from '../../apply/execute.js';
-import { type Conclusion, type ReconcileContext, soonest } from '../../apply/reconcile.js';
+import { type Conclusion, type ReconcileContext } from '../../apply/reconcile.js';
 import { commonStatus, failedVerdict, firstOf, heldByOthers, stalled, type Verdict } from '../../apply/status.js';
 import type { ResourceQuota } from '../../kube/builtin.js';
 import { isDeleting } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
-import { liesAhead, untilDue } from '../../support/clock.js';
+import { liesAhead } from '../../support/clock.js';
 import { sameJson } from '../../support/json.js';
+import { clockSkew } from '../teamspace/pending.js';
 import { AWAITING_BUDGET } from '../teamspace/share.js';
 import { laggingKeys } from '../teamspace/usage.js';
 import type { ClaimObservation } from './observe.js';
@@ -34,27 +35,23 @@ export function concludeClaim(
   // An expiry goes on record at once: without it, a TeamSpace that has expired would be made again.
   if (isNew && !clock.resync && !team?.spec?.expiresAt && [PROVISIONING, AWAITING_BUDGET].includes(verdict.reason))
     return { verdict, recheckInMs: NEW_FOR_MS / 4 };
-  const common = commonStatus(claim, verdict, clock.now);
+  const at = team?.spec?.expiresAt;
+  const common = commonStatus(claim, verdict, clock.now, at ? clockSkew(clock) : []);
+  const over: TeamSpaceClaimStatus = { ...common, expiresAt: claim.status?.expiresAt };
+  if (plan.expired) return { verdict, status: over };
   // What could not be read, or could not be deleted, is still so.
   if (!around || isDeleting(claim) || (!team && execution.failed.length > 0))
     return { verdict, status: { ...claim.status, ...common } };
 
-  const at = team?.spec?.expiresAt;
-  // As for a team, only a time that was seen while it lay ahead counts.
-  const expiresAt = at && (at === claim.status?.expiresAt || liesAhead(at, clock)) ? at : undefined;
+  // A time that was moved into the past by hand does not count.
+  const expiresAt = at && (liesAhead(at, clock) ? at : (team.status?.expiresAt ?? at));
   const status: TeamSpaceClaimStatus = {
     ...common,
     teamSpace: team?.metadata.name,
     namespace: team?.status?.namespace,
     expiresAt,
   };
-  return {
-    verdict,
-    status,
-    recheckInMs: soonest(
-      expiresAt !== undefined && !verdict.error && !team?.spec?.suspend && untilDue(expiresAt, clock),
-    ),
-  };
+  return { verdict, status };
 }
 
 /** Ready means usable: the team has access, and Kubernetes counts the quota. */

@@ -1,6 +1,7 @@
 /** Decides what to do for a claim. It is pure. */
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../api/teamspace-claim.js';
+import { isAppliedFromGit } from '../../api/tracking.js';
 import {
   type Action,
   hasFinalizer,
@@ -30,6 +31,8 @@ export interface ClaimPlan extends Plan {
   team?: Stored<TeamSpace>;
   /** That TeamSpace as it should be. */
   desired?: TeamSpace;
+  /** It is over, and stays only so that it is not created again. */
+  expired?: true;
 }
 
 export function planClaim(
@@ -44,7 +47,11 @@ export function planClaim(
 
   if (isDeleting(claim)) {
     // A claim that goes with its CRD or with its namespace was not deleted for its own sake.
-    const meant = hasFinalizer(claim) && !around?.terminating && !(uninstalling && ifPresent(uninstalling));
+    const meant =
+      hasFinalizer(claim) &&
+      !claim.metadata.finalizers?.includes('orphan') &&
+      !around?.terminating &&
+      !(uninstalling && ifPresent(uninstalling));
     const removal: Action[] =
       meant && team && !isDeleting(team) ? [{ type: 'delete', kind: TEAMSPACE, object: team }] : [];
     return { urgent: [], stages: [removal, setFinalizer(TEAMSPACE_CLAIM, claim, false)], team };
@@ -55,9 +62,11 @@ export function planClaim(
   const [desired, obstacle] = 'state' in resolved ? [undefined, resolved as Verdict] : [resolved, undefined];
   const hold = team ? secureOwner(TEAMSPACE_CLAIM, claim, false) : [];
   const { expiresAt } = claim.status ?? {};
-  // A TeamSpace that is gone has expired by itself, and must not be made again.
-  const extended = team && !isDeleting(team) && (desired ?? team).spec?.expiresAt !== expiresAt;
-  if (expiresAt && untilDue(expiresAt, context) <= 0 && !extended && (team ? !team.spec?.suspend : !around.team)) {
+  // Its TeamSpace expires by itself, and must not be made again.
+  if (expiresAt && untilDue(expiresAt, context) <= 0 && (team ? isDeleting(team) : !around.team)) {
+    const message = `It expired at ${expiresAt}, and its namespace is deleted. Remove it from Git, and claim anew under another name.`;
+    if (isAppliedFromGit(claim.metadata))
+      return { urgent: [], stages: [], obstacle: { state: 'ready', reason: 'Expired', message }, expired: true };
     const notice: Notice = {
       type: 'Normal',
       reason: 'Expired',
@@ -65,7 +74,7 @@ export function planClaim(
     };
     return {
       urgent: [],
-      stages: [hold, [{ type: 'delete', kind: TEAMSPACE_CLAIM, object: claim, final: true, notice }]],
+      stages: [[{ type: 'delete', kind: TEAMSPACE_CLAIM, object: claim, final: true, notice }]],
       team,
     };
   }

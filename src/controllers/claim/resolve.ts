@@ -1,5 +1,5 @@
 /** The TeamSpace that a claim gets, or why it gets none. It is pure. */
-import { LONGEST_TEAM_NAME } from '../../api/names.js';
+import { Annotation, LONGEST_TEAM_NAME } from '../../api/names.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import type { TeamSpaceClaim } from '../../api/teamspace-claim.js';
 import type { Problem } from '../../api/validate.js';
@@ -61,7 +61,10 @@ export function resolveClaim(
   const spec = claimedSpec(mark.parent, claims, claim.spec);
   const unbounded = unboundedAmounts(spec, settings, around.teamClass?.spec, team && lastApplied(team));
   if (unbounded.length > 0) return invalid(unbounded);
-  const expiresAt = expiryOf(claim.spec?.ttl, claims.maxTTL, team, clock);
+  const since =
+    Date.parse(team?.metadata.annotations?.[Annotation.claimedAt] ?? team?.metadata.creationTimestamp ?? '') ||
+    clock.now;
+  const expiresAt = expiryOf(claim.spec?.ttl, claims.maxTTL, since, team, clock);
   if (typeof expiresAt === 'object') return expiresAt;
   if (!team && around.others >= claims.max) {
     const cause = `TeamSpace ${mark.parent} may have ${claims.max} claimed namespaces, and counts those that terminate or have outlived their claim.`;
@@ -71,12 +74,14 @@ export function resolveClaim(
     );
   }
   const { apiVersion, kind } = TEAMSPACE;
-  return { apiVersion, kind, metadata: { name, labels: claimLabels(mark) }, spec: { ...spec, expiresAt } };
+  const annotations = { [Annotation.claimedAt]: timestamp(since) };
+  return { apiVersion, kind, metadata: { name, labels: claimLabels(mark), annotations }, spec: { ...spec, expiresAt } };
 }
 
 function expiryOf(
   ttl: string | undefined,
   maxTTL: string | undefined,
+  since: number,
   team: TeamSpace | undefined,
   clock: Clock,
 ): string | undefined | Verdict {
@@ -84,8 +89,7 @@ function expiryOf(
     return stalled('TTLTooLong', `ttl is ${ttl}, and this team's claims last at most ${maxTTL}. Lower it.`);
   const lifetime = ttl ?? maxTTL;
   if (!lifetime) return undefined;
-  const created = team ? Date.parse(team.metadata.creationTimestamp ?? '') : clock.now;
-  const [at, current] = [timestamp(created + durationMs(lifetime)), team?.spec?.expiresAt];
+  const [at, current] = [timestamp(since + durationMs(lifetime)), team?.spec?.expiresAt];
   // A maxTTL that was lowered, or newly set, shortens nothing.
   if (team && !ttl && (current === undefined || Date.parse(current) >= Date.parse(at))) return current;
   if (!team || at === current || liesAhead(at, clock)) return at;

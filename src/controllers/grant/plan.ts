@@ -2,11 +2,12 @@
 import { canonicalAmounts } from '../../api/amounts.js';
 import { findCondition } from '../../api/conditions.js';
 import type { TeamSpace } from '../../api/teamspace.js';
-import type { TeamSpaceGrant } from '../../api/teamspace-grant.js';
+import { endOf, type TeamSpaceGrant } from '../../api/teamspace-grant.js';
+import { isAppliedFromGit } from '../../api/tracking.js';
 import { stalled, unreadable, type Verdict } from '../../apply/status.js';
 import { isDeleting } from '../../kube/objects.js';
 import { ifPresent, type Read } from '../../kube/read.js';
-import { type Clock, untilDue, untilEither } from '../../support/clock.js';
+import { type Clock, until, untilDue } from '../../support/clock.js';
 import { durationMs } from '../../support/duration.js';
 import { describeHolders } from '../teamspace/conclude-grants.js';
 import { ENDING } from '../teamspace/grants.js';
@@ -35,8 +36,8 @@ export function judgeGrant(
   const [bound, found] = [status?.teamSpaceUID, ifPresent(read)];
   const team = found && !isDeleting(found) && (bound ?? found.metadata.uid) === found.metadata.uid ? found : undefined;
   const given = team?.status?.grants?.find(({ uid }) => uid === metadata.uid);
-  const leftMs = untilEither(spec?.expiresAt ?? '', clock);
-  const staleInMs = untilDue(spec?.expiresAt ?? '', clock) + KEPT_MS;
+  const leftMs = until(endOf(grant), clock);
+  const staleInMs = isAppliedFromGit(metadata) ? Infinity : untilDue(endOf(grant), clock) + KEPT_MS;
   const changesInMs = leftMs > 0 ? leftMs : staleInMs > 0 ? staleInMs : undefined;
   const says = (verdict: Verdict, teamSpaceUID = bound): GrantJudgement => ({ verdict, teamSpaceUID, changesInMs });
   const subject = `TeamSpace ${spec?.teamSpace}`;
@@ -49,13 +50,12 @@ export function judgeGrant(
   if (read.state === 'unknown') return says(unreadable(subject, read.error));
   if (leftMs <= 0 || (bound && !team) || given?.endedAt) {
     if (given && !given.endedAt) return says(waiting(ENDING, 'give it back'));
-    const lingers =
-      team?.spec?.suspend && given?.quota ? ' The team is suspended, so a raise stays until it is resumed.' : '';
     const message =
       leftMs > 0 && !given
         ? `It ended with the ${subject} that it was for.`
-        : `It ended at ${given?.endedAt ?? spec?.expiresAt}.${given ? describeHolders(given) : ''}${lingers}`;
-    return { ...says({ state: 'paused', reason: ENDED, message }), stale: staleInMs <= 0 };
+        : `It ended at ${given?.endedAt ?? endOf(grant)}.${given ? describeHolders(given) : ''}`;
+    // Finished is healthy, or a GitOps tool would wait for it for ever.
+    return { ...says({ state: 'ready', reason: ENDED, message }), stale: staleInMs <= 0 };
   }
   if (refusal) return says(refusal);
   if (!team)
@@ -69,5 +69,5 @@ export function judgeGrant(
     (key) => !(key in canonicalAmounts(team.status?.hard)),
   );
   const aside = unlimited.length > 0 ? ` The team has no limit on ${unlimited.join(', ')}, so that is left alone.` : '';
-  return says({ state: 'ready', reason: IN_FORCE, message: `In force until ${spec?.expiresAt}.${aside}` });
+  return says({ state: 'ready', reason: IN_FORCE, message: `In force until ${endOf(grant)}.${aside}` });
 }

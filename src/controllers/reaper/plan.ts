@@ -16,9 +16,7 @@ import { isDeleting, type Stored } from '../../kube/objects.js';
 import { type Clock, untilDue } from '../../support/clock.js';
 import { unmark } from '../teamspace/namespace.js';
 import { targetNamespace } from '../teamspace/ownership.js';
-import { pendingDeletionOf, timeAfter, undoCommand, withMarks } from '../teamspace/pending.js';
-
-const EXTENSION_MS = 3_600_000;
+import { clockSkew, EXTENSION_MS, pendingDeletionOf, timeAfter, undoCommand, withMarks } from '../teamspace/pending.js';
 
 export interface ReaperObservation {
   namespace: Stored<Namespace>;
@@ -33,6 +31,7 @@ interface ReaperPlan {
   steps: Action<Amendment>[];
   foreseen: boolean;
   dueInMs?: number;
+  notices?: Notice[];
 }
 
 export function planReaping({ namespace, teams, foreseen }: ReaperObservation, clock: Clock): ReaperPlan {
@@ -57,7 +56,10 @@ export function planReaping({ namespace, teams, foreseen }: ReaperObservation, c
   if (holders.some(({ metadata }) => metadata.uid !== team.uid)) return { steps: [], foreseen: false };
   const dueInMs = untilDue(deleteAfter, clock);
   // A time that is new to this worker may be a postponement, which the record should show.
-  if (dueInMs > 0) return { steps: foreseen ? [] : record('Scheduled'), foreseen: true, dueInMs };
+  const notices = foreseen
+    ? []
+    : clockSkew(clock).map(({ reason, message }): Notice => ({ type: 'Warning', reason, message }));
+  if (dueInMs > 0) return { steps: foreseen ? [] : record('Scheduled'), foreseen: true, dueInMs, notices };
   // The team's own deletion is not finished, and may have no record yet.
   if (holders.length > 0) return { steps: [], foreseen };
   if (foreseen) {
@@ -66,7 +68,7 @@ export function planReaping({ namespace, teams, foreseen }: ReaperObservation, c
     const message = `Deleted namespace ${name}, because ${Annotation.deleteAfter} was ${deleteAfter}`;
     return { steps: [...record('Deleted'), ...telling([remove], 'Normal', 'Deleted', message)], foreseen };
   }
-  const later = timeAfter(Math.max(clock.now, clock.serverNow ?? 0), EXTENSION_MS);
+  const later = timeAfter(clock.now, EXTENSION_MS);
   const extend = editMetadata(NAMESPACE, namespace, withMarks(namespace, { team, deleteAfter: later, extended: true }));
   const cause = `Namespace ${name} was found overdue since ${deleteAfter}, as after a restore of etcd, so it is kept until ${later}`;
   const warned = telling(extend, 'Warning', 'DeletionOverdue', `${cause}. To keep it: ${undoCommand(team.name)}`);

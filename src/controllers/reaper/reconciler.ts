@@ -24,18 +24,12 @@ export const PENDING_NAMESPACES: WatchSpec<StatusObject> = {
   transform: (namespace) => compact(namespace, [], 'none'),
 };
 
-/** With `singlePass`, no earlier reconcile can have seen a time coming, so one that was extended before has to do. */
-export function reaperReconciler(archive: Archive, singlePass = false): Reconciler<StatusObject, Amendment> {
-  /** By namespace, the mark and the time that this worker saw coming. */
-  const foreseen = new Map<string, string>();
+export function reaperReconciler(archive: Archive): Reconciler<StatusObject, Amendment> {
   return {
     name: 'PendingDeletion',
     watch: PENDING_NAMESPACES,
     handlers: [
-      handler(PENDING_NAMESPACES, ({ object: { metadata }, after }) => {
-        if (!after) foreseen.delete(metadata.name);
-        return after ? [{ key: metadata.name, priority: 'event' }] : [];
-      }),
+      handler(PENDING_NAMESPACES, ({ object }) => [{ key: object.metadata.name, priority: 'event' }]),
       handler(TEAMS, ({ object }, stores) => {
         const key = targetNamespace(object);
         return stores.store(PENDING_NAMESPACES)?.has(key) ? [{ key, priority: 'event' }] : [];
@@ -48,16 +42,16 @@ export function reaperReconciler(archive: Archive, singlePass = false): Reconcil
       const found = ifPresent(read);
       const pending = found && pendingDeletionOf(found.namespace);
       const mark = `${found?.namespace.metadata.labels?.[Label.pendingDeletion]} ${pending?.deleteAfter}`;
-      const seen = foreseen.get(name) === mark || (singlePass && pending?.extended);
+      const seen = clock.observedDeadline === mark || (clock.singlePass && pending?.extended);
       const plan = found && planReaping({ ...found, foreseen: seen === true }, clock);
-      if (plan?.foreseen) foreseen.set(name, mark);
-      else if (plan) foreseen.delete(name);
       const unread = read.state === 'unknown' ? unreadable(`namespace ${name} and its team`, read.error) : undefined;
       const done: Verdict = { state: 'ready', reason: 'Checked', message: '' };
       return {
         plan: { urgent: [], stages: plan?.steps.map((step) => [step]) ?? [] },
+        deadline: unread ? clock.observedDeadline : plan?.foreseen ? mark : undefined,
         conclude: ({ failed }) => ({
           verdict: unread ?? failedVerdict(failed) ?? done,
+          notices: plan?.notices,
           recheckInMs: failed.length === 0 ? soonest(plan?.dueInMs) : undefined,
         }),
       };

@@ -36,6 +36,11 @@ export function withoutAdditions(wanted: Settings, had: Access = {}): Settings {
   return { ...wanted, ...withoutNewAccess(wanted, had), ...objects };
 }
 
+/** With only the access that `held` gives too. */
+export function withinAccess(settings: Settings, held: Access): Settings {
+  return { ...settings, ...withoutNewAccess(settings, held), ...narrowedObjects(settings, held, isAccess) };
+}
+
 function narrowedObjects(given: Objects, bound: Objects, concerns: (object: KubeObject) => boolean): Objects {
   const narrow = (list: KubeObject[] | undefined): KubeObject[] | undefined =>
     nonEmpty(list?.flatMap((object) => (concerns(object) ? (narrowed(object, bound) ?? []) : [object])));

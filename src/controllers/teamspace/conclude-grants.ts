@@ -4,12 +4,12 @@ import { actionsOf, type Notice } from '../../apply/actions.js';
 import type { ChildKind } from '../../apply/drift.js';
 import type { Execution } from '../../apply/execute.js';
 import type { RoleBinding } from '../../kube/builtin.js';
-import { keyOf, timestamp } from '../../kube/objects.js';
+import { keyOf, type Stored, timestamp } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
 import { nonEmpty } from '../../support/json.js';
-import { TEAM_BINDING, TEAM_QUOTA } from './children.js';
+import { hasChildName, TEAM_BINDING, TEAM_QUOTA } from './children.js';
 import { grantsAhead } from './grants.js';
-import { subjectId } from './members.js';
+import { subjectKey } from './members.js';
 import type { Observation } from './observe.js';
 import type { TeamPlan } from './plan.js';
 
@@ -19,7 +19,7 @@ const MOST_HOLDERS = 10;
 export function concludeGrants(
   { team, outsideBindings }: Observation,
   plan: TeamPlan,
-  { done }: Pick<Execution<unknown>, 'done'>,
+  execution: Execution<unknown>,
   revoked: boolean,
   now: number,
 ): { grants?: GrantEntry[]; notices: Notice[] } {
@@ -27,8 +27,13 @@ export function concludeGrants(
   const before = (plan.compared && grantsAhead(team, inForce)) ?? team.status?.grants;
   if (!before) return { notices: [] };
   const written = (kind: ChildKind): boolean =>
-    actionsOf(plan).every((action) => action.type === 'store' || action.kind !== kind || done.includes(action));
-  const bindings = outsideBindings && ifPresent(outsideBindings);
+    actionsOf(plan).every(
+      (action) => action.type === 'store' || action.kind !== kind || execution.done.includes(action),
+    );
+  const bindings = (outsideBindings && ifPresent(outsideBindings))
+    ?.map((binding) => execution.latest(binding))
+    .filter((binding): binding is Stored<RoleBinding> => binding !== undefined && !hasChildName(binding))
+    .filter(({ metadata }) => !team.status?.inventory?.some(({ uid }) => uid === metadata.uid));
   const notices: Notice[] = [];
   const entries = before.map((earlier): GrantEntry => {
     const current = inForce.find(({ uid }) => uid === earlier.uid);
@@ -41,7 +46,7 @@ export function concludeGrants(
     if (earlier.endedAt) return { ...earlier, stillHeldBy };
     if (!revoked || !written(TEAM_QUOTA) || (earlier.members && outsideBindings?.state === 'unknown')) return earlier;
     notices.push(endNotice({ ...earlier, stillHeldBy }));
-    return { ...earlier, endedAt: timestamp(now), stillHeldBy };
+    return { ...earlier, endedAt: timestamp(now), heldAtStart: undefined, stillHeldBy };
   });
   const ended = entries.filter(({ endedAt }) => endedAt).sort((a, b) => (`${a.endedAt}` < `${b.endedAt}` ? -1 : 1));
   const dropped = ended.slice(0, -MOST_ENDED);
@@ -49,8 +54,8 @@ export function concludeGrants(
 }
 
 function holdersOf({ members = [] }: GrantEntry, bindings: readonly RoleBinding[]): string[] | undefined {
-  const ids = new Set(members.map(subjectId));
-  const holding = bindings.filter(({ subjects }) => subjects?.some((subject) => ids.has(subjectId(subject))));
+  const ids = new Set(members.map(subjectKey));
+  const holding = bindings.filter(({ subjects }) => subjects?.some((subject) => ids.has(subjectKey(subject))));
   return nonEmpty(holding.slice(0, MOST_HOLDERS).map(({ metadata }) => metadata.name));
 }
 

@@ -32,18 +32,16 @@ export function concludeSharing(
   // A quota that the team has yet to adopt is not its own.
   const live = plan.origin ? quotaAmong(children) : undefined;
   const versions = [live, ...written.map((object) => quotaAmong([object]))].filter((quota) => quota !== undefined);
-  const first = done.find((action) => action.type !== 'store' && action.kind === TEAM_QUOTA);
+  const [first, second] = done.filter((action) => action.type !== 'store' && action.kind === TEAM_QUOTA);
   // On a suspended team nothing is applied, and a quota that was lowered before still frees its share.
   const lowered = keysAbove(plan.share?.hard, live?.spec?.hard);
   const limits =
     plan.compared && plan.resolution.settings
       ? hardLimits(plan.resolution.settings)
       : filterKeys(live?.spec?.hard, (key) => lowered.includes(key));
-  const exact =
-    first?.type === 'patch' &&
-    first.subresource === 'status' &&
-    done.some((action) => action !== first && action.type !== 'store' && action.kind === TEAM_QUOTA);
-  const share = plan.share && nextShare(plan.share, { limits, versions, exact }, confirmedUse, now);
+  const exact = first?.type === 'patch' && first.subresource === 'status' && second !== undefined;
+  const fenced = !live || versions.at(-1)?.metadata.resourceVersion !== live.metadata.resourceVersion;
+  const share = plan.share && nextShare(plan.share, { limits, versions, exact, fenced }, confirmedUse, now);
 
   const before = team.status?.budget;
   const fresh = nextBudget(observation, share, versions.at(-1), grants);

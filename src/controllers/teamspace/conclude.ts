@@ -1,7 +1,7 @@
 /** Turns what was planned, and how it went, into a status. It is pure. */
 import { COPIES_NAME, Label, PolicyName, QUOTA_NAME } from '../../api/names.js';
 import { type BudgetStatus, type TeamSpaceStatus, UNLIMITED } from '../../api/teamspace.js';
-import { type Action, hasFinalizer } from '../../apply/actions.js';
+import { type Action, hasFinalizer, type Notice } from '../../apply/actions.js';
 import type { Pair } from '../../apply/converge.js';
 import { describeDifference, findDrift } from '../../apply/drift.js';
 import type { Execution, Failed } from '../../apply/execute.js';
@@ -21,13 +21,13 @@ import { describeObject, isDeleting } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
 import type { Clock } from '../../support/clock.js';
 import { messageOf } from '../../support/errors.js';
-import { filterKeys, mapValues, nonEmpty, sameJson } from '../../support/json.js';
-import { isAccess, objectId, withoutAdditions } from './access.js';
+import { filterKeys, mapValues, sameJson } from '../../support/json.js';
+import { isAccess, withoutAdditions } from './access.js';
 import { overBudget } from './budget.js';
 import { TEAM_LIMITS } from './children.js';
 import { concludeGrants } from './conclude-grants.js';
+import { concludeRemovals } from './conclude-removals.js';
 import { concludeSharing } from './conclude-sharing.js';
-import { declaredAccess, declaredMembers } from './entitlement.js';
 import { defaultsConflicts } from './limits.js';
 import { terminationBlockers } from './namespace.js';
 import { inventoryAfter } from './objects/inventory.js';
@@ -36,8 +36,8 @@ import { type Observation, quotaAmong } from './observe.js';
 import { leftOver, lockedOut, MUTATED, mutated } from './obstacles.js';
 import { isUntaken, ownershipStatus, targetNamespace } from './ownership.js';
 import type { TeamPlan } from './plan.js';
-import { classProtectionOf } from './protection.js';
-import type { Resolution } from './resolve.js';
+import { clockSkew } from './pending.js';
+import { classProtectionOf, volumesSeen } from './protection.js';
 import type { Settings } from './settings.js';
 import { currentUse, overQuota } from './usage.js';
 
@@ -56,9 +56,10 @@ export function concludeTeam(
   observation: Observation,
   plan: TeamPlan,
   execution: Execution<ArchiveRecord>,
-  { now }: Clock,
+  clock: Clock,
   usageDueInMs: number,
 ): TeamConclusion {
+  const { now } = clock;
   const { team, target } = observation;
   const { resolution, origin } = plan;
   const before = team.status ?? {};
@@ -93,6 +94,8 @@ export function concludeTeam(
 
   const { grants, notices } = concludeGrants(observation, plan, execution, revoked, now);
   const sharing = concludeSharing(observation, plan, execution, grants, verdict, now, usageDueInMs);
+  const mayRemove = !verdict.error && origin !== undefined && found !== undefined;
+  const removals = concludeRemovals(team, plan.removals ?? [], execution, mayRemove, clock);
 
   // An expiry that is due has waited for our finalizer, or waits for its claim.
   const expiryInMs =
@@ -101,8 +104,9 @@ export function concludeTeam(
     (observation.claimChanged ? CLAIM_RECHECK_MS : !hasFinalizer(team) && 0);
   return {
     verdict,
-    notices,
+    notices: [...notices, ...removals.notices, ...overdue(before, resolution)],
     recheckInMs: soonest(
+      removals.recheckInMs,
       resolution.changesInMs,
       usage.recheckInMs,
       sharing.recheckInMs,
@@ -118,6 +122,8 @@ export function concludeTeam(
         ...quotaExceeded(usage.status),
         ...budgetExceeded(sharing.status.budget),
         ...defaultsConflict(observation, plan),
+        ...removals.conditions,
+        ...(resolution.expiry ? clockSkew(clock) : []),
       ]),
       ...(namespace && ownershipStatus(team, namespace, origin, plan.protection?.grace)),
       classProtection: classProtectionOf(observation),
@@ -126,20 +132,18 @@ export function concludeTeam(
       ...sharing.status,
       applied,
       inventory: inventoryAfter(team, plan.objects ?? [], execution),
-      ...readableAccess(observation, resolution, revoked),
+      removals: removals.removals,
+      volumesSeen: (namespace ? volumesSeen(observation, namespace) : before.volumesSeen) || undefined,
       expiresAt: resolution.expiry?.at,
+      expiryExtendedTo: resolution.expiry?.extendedTo,
     },
   };
 }
 
-/** Noted only while it cannot be told who is entitled. */
-function readableAccess(observation: Observation, { entitled }: Resolution, revoked: boolean): TeamSpaceStatus {
-  if (entitled) return { declaredMembers: undefined, declaredAccess: undefined };
-  const [members, access] = revoked ? [declaredMembers(observation), declaredAccess(observation)] : [];
-  return {
-    ...(members && { declaredMembers: nonEmpty(members) }),
-    ...(access && { declaredAccess: nonEmpty(access.map(objectId)) }),
-  };
+function overdue(before: TeamSpaceStatus, { expiry }: TeamPlan['resolution']): Notice[] {
+  if (!expiry?.extendedTo || expiry.extendedTo === before.expiryExtendedTo) return [];
+  const message = `It was found overdue since ${expiry.at}, as after a restore, so it is kept until ${expiry.extendedTo}. To keep it longer, set a later expiresAt, or raise its claim's ttl`;
+  return [{ type: 'Warning', reason: 'DeletionOverdue', message }];
 }
 
 /** Unset unless the team's own limits are in place. A bad object holds up neither them nor, unless it is a limit, access. */

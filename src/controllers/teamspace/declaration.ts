@@ -2,10 +2,10 @@
 import { type Amounts, canonicalAmounts } from '../../api/amounts.js';
 import { bindingName } from '../../api/names.js';
 import type { ClaimsPolicy } from '../../api/settings.js';
-import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
+import { type Lifecycle, TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { TEAMSPACE_CLASS, type TeamSpaceClass } from '../../api/teamspace-class.js';
 import type { TeamSpaceGrant } from '../../api/teamspace-grant.js';
-import { type Problem, type Validator, validatorFor } from '../../api/validate.js';
+import { formatProblem, type Problem, type Validator, validatorFor } from '../../api/validate.js';
 import { invalid, stalled, unreadable, type Verdict } from '../../apply/status.js';
 import { View } from '../../apply/view.js';
 import type { WatchSpec } from '../../apply/watch.js';
@@ -58,8 +58,14 @@ export interface Declaration {
   parent?: Read<Declaration>;
   /** The valid grants that name the team. Only a team's own reconcile reads them. */
   grants?: Read<TeamSpaceGrant[]>;
-  /** While the team's class or parent is missing: the ones that it was last applied with, whose members it still has. */
+  /** While the team's class or parent is missing: the ones that it was last applied with, if those are others. */
   former?: Pick<Declaration, 'teamClass' | 'classProblems' | 'parent'>;
+  /** What its namespace says of it, after a restore or an undo. */
+  restored?: Lifecycle;
+  /** Whether its namespace holds a PersistentVolumeClaim. Read only where that would give it a grace. */
+  hasVolumes?: Read<boolean>;
+  /** Read only for a team that is being deleted. */
+  uninstalling?: Read<boolean>;
 }
 
 /** The cluster, or the input of a command. */
@@ -72,12 +78,16 @@ export async function readDeclaration(team: TeamSpace, source: Source, setup: Te
   const declaration = await withClass(team, parent, source, setup);
   const { className, parent: formerName } = team.status?.applied ?? {};
   if (parent?.state !== 'absent' && declaration.teamClass?.state !== 'absent') return declaration;
-  const teamClass = className === undefined ? undefined : await source.get(CLASSES, className);
-  const former = formerName === undefined ? undefined : ifPresent(await source.get(TEAMS, formerName));
-  return {
-    ...declaration,
-    former: declare(team, teamClass, setup, former && known(declare(former, undefined, setup))),
-  };
+  const teamClass = await readClass(className, source);
+  const former = formerName === undefined ? undefined : await source.get(TEAMS, formerName);
+  const formerParent = former?.state === 'present' ? known(declare(former.value, undefined, setup)) : former;
+  return { ...declaration, former: declare(team, teamClass, setup, formerParent) };
+}
+
+async function readClass(name: string | undefined, source: Source): Promise<Declaration['teamClass']> {
+  const read = name === undefined ? undefined : await source.get(CLASSES, name);
+  // When the CRDs are removed, the classes may go first, and a team's deletion must not wait for them.
+  return read?.state === 'unknown' && read.error instanceof ApiError && read.error.isKindMissing ? ABSENT : read;
 }
 
 async function withClass(
@@ -87,10 +97,7 @@ async function withClass(
   setup: TeamSetup,
 ): Promise<Declaration> {
   const className = nameIn(team.spec?.className) ?? (parent && ifPresent(parent)?.className);
-  const read = className === undefined ? undefined : await source.get(CLASSES, className);
-  // When the CRDs are removed, the classes go first, and a team's deletion must not wait for them.
-  const gone = read?.state === 'unknown' && read.error instanceof ApiError && read.error.isKindMissing;
-  return declare(team, gone ? ABSENT : read, setup, parent, className);
+  return declare(team, await readClass(className, source), setup, parent, className);
 }
 
 export function declare(
@@ -115,6 +122,11 @@ export function unreadDeclaration({ team, className, teamClass, parent }: Declar
   return teamClass?.state === 'unknown' ? unreadable(`TeamSpaceClass ${className}`, teamClass.error) : undefined;
 }
 
+/** Whether its class or its parent is missing, or cannot be read. */
+export function isSourceAway({ teamClass, parent }: Declaration): boolean {
+  return [teamClass, parent].some((source) => source && source.state !== 'present');
+}
+
 /** Why the team's parent or class cannot be merged in, if so. */
 export function inheritanceObstacle(declaration: Declaration): Verdict | undefined {
   const { team, className, teamClass, classProblems, parent } = declaration;
@@ -123,10 +135,22 @@ export function inheritanceObstacle(declaration: Declaration): Verdict | undefin
   const subject = `TeamSpaceClass ${className}`;
   if (teamClass?.state === 'absent')
     return stalled('ClassNotFound', `${subject} does not exist. Create it, or change className.`);
-  return classProblems.length > 0 ? invalid(classProblems, subject) : undefined;
+  return classProblems.length > 0
+    ? (optionMissing(team, classProblems, subject) ?? invalid(classProblems, subject))
+    : undefined;
 }
 
-function parentObstacle({ spec }: TeamSpace, parent: Declaration | undefined): Verdict | undefined {
+/** For a team that was applied before, so that an earlier installation must have allowed what this one's defaults refuse. */
+export function optionMissing(team: TeamSpace, problems: readonly Problem[], subject: string): Verdict | undefined {
+  const options = [...new Set(problems.map(({ missingOption }) => missingOption))];
+  if (!team.status?.applied || options.length === 0 || options.includes(undefined)) return undefined;
+  const cause = `The installation was made without ${options.join(' and ')}, which ${subject} needs`;
+  const next = 'The team keeps what it had. Give the option to "teamspace install", or correct this';
+  return stalled('OptionMissing', `${cause}. ${next}: ${problems.map(formatProblem).join('; ')}`);
+}
+
+function parentObstacle(team: TeamSpace, parent: Declaration | undefined): Verdict | undefined {
+  const { spec } = team;
   const subject = `The parent, TeamSpace ${spec?.parent},`;
   if (!parent || isDeleting(parent.team)) {
     return stalled(
@@ -141,7 +165,10 @@ function parentObstacle({ spec }: TeamSpace, parent: Declaration | undefined): V
     );
   }
   if (parent.problems.length > 0)
-    return stalled('InvalidParent', `${subject} is invalid. ${invalid(parent.problems, 'it').message}`);
+    return (
+      optionMissing(team, parent.problems, `TeamSpace ${spec?.parent}`) ??
+      stalled('InvalidParent', `${subject} is invalid. ${invalid(parent.problems, 'it').message}`)
+    );
   // The parent's class may hold the budget.
   return inheritanceObstacle(parent);
 }

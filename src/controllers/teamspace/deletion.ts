@@ -11,7 +11,6 @@ import { COPIES_NAME } from '../../api/names.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { type Action, detach, hasFinalizer, isOwnedBy, noted, type Plan, setFinalizer } from '../../apply/actions.js';
 import { pairUp } from '../../apply/converge.js';
-import type { Verdict } from '../../apply/status.js';
 import { type ArchiveRecord, type NamespaceOutcome, recordOf } from '../../archive/record.js';
 import { type Namespace, NAMESPACE, ROLE_BINDING, type RoleBinding } from '../../kube/builtin.js';
 import { isKind } from '../../kube/kinds.js';
@@ -22,8 +21,14 @@ import { durationMs } from '../../support/duration.js';
 import { forgetOrigin, markForDeletion, relabelFor, release } from './namespace.js';
 import { written } from './objects/observe.js';
 import { failedRead, type Observation, type ObservedNamespace, quotaAmong } from './observe.js';
-import { revoking } from './obstacles.js';
-import { isReferenceConfirmed, isUntaken, type Origin, targetNamespace, wasReleasedBy } from './ownership.js';
+import {
+  isJustCreated,
+  isReferenceConfirmed,
+  isUntaken,
+  type Origin,
+  targetNamespace,
+  wasReleasedBy,
+} from './ownership.js';
 import { deleteAfterOf, pendingDeletionOf, timeAfter, undoCommand } from './pending.js';
 import { confirmedGrace, longest, protectionOf } from './protection.js';
 import { endRaises } from './raises.js';
@@ -36,18 +41,17 @@ type DeletionState =
   | { name: 'Retained' | 'Detached'; namespace: Stored<Namespace> }
   | { name: 'Scheduled'; namespace: Stored<Namespace>; origin: Origin; deleteAfter: string };
 
-export function planDeletion(observation: Observation, clock: Clock): Plan<ArchiveRecord> & { obstacle?: Verdict } {
-  const { team, kinds, children, others, childrenBehind } = observation;
-  const obstacle = revoking((childrenBehind && ifPresent(childrenBehind)) ?? []);
+/** `removals` take former members out of other bindings. A namespace that stays waits for them. */
+export function planDeletion(observation: Observation, clock: Clock, removals: Action[] = []): Plan<ArchiveRecord> {
+  const { team, kinds, children, others } = observation;
   const state = stateOf(observation, clock);
   const store = (outcome: NamespaceOutcome, uid: string | undefined, deleteAfter?: string): Action<ArchiveRecord>[] => [
     { type: 'store', record: recordOf(team, { name: targetNamespace(team), uid, outcome, deleteAfter }) },
   ];
   const finishAfter = (urgent: Action[], ...stages: Action<ArchiveRecord>[][]): ReturnType<typeof planDeletion> => ({
     urgent,
-    obstacle,
     // A retained namespace keeps its bindings, so a revocation that a failed read hides would be missed for good.
-    stages: (failedRead(observation) ?? obstacle) ? [] : [...stages, setFinalizer(TEAMSPACE, team, false)],
+    stages: failedRead(observation) ? [] : [...stages, setFinalizer(TEAMSPACE, team, false)],
     waitForUrgent: true,
   });
   const detachChildren = pairUp(kinds, [], children).flatMap(({ kind, live }) =>
@@ -69,7 +73,7 @@ export function planDeletion(observation: Observation, clock: Clock): Plan<Archi
       return finishAfter(
         [],
         [...noted(marking, { notice: { type: 'Normal', reason: 'DeletionScheduled', message } }), ...detachChildren],
-        [...ownBindings(observation).flatMap(remove), ...lowering],
+        [...ownBindings(observation).flatMap(remove), ...lowering, ...removals],
         store(name, namespace.metadata.uid, deleteAfter),
       );
     }
@@ -78,10 +82,10 @@ export function planDeletion(observation: Observation, clock: Clock): Plan<Archi
       const { name, namespace } = state;
       // The worker may read Secrets only in a team's namespace.
       const right = ownBindings(observation).filter(({ metadata }) => metadata.name === COPIES_NAME);
-      const { actions: relabel, after } = relabelFor([...detachChildren, ...lowering], namespace, team);
+      const { actions: relabel, after } = relabelFor([...detachChildren, ...lowering, ...removals], namespace, team);
       return finishAfter(
         [...relabel, ...detach(NAMESPACE, namespace, TEAMSPACE), ...detachChildren, ...right.flatMap(remove)],
-        lowering,
+        [...lowering, ...removals],
         store(name, namespace.metadata.uid),
         name === 'Retained' ? release(after, team) : forgetOrigin(namespace),
       );
@@ -112,8 +116,8 @@ function isMarkedBy(team: TeamSpace, namespace: Namespace): boolean {
 }
 
 function stateOf(observation: Observation, clock: Clock): DeletionState {
-  const { team, target, uninstalling } = observation;
-  if (target?.state === 'unknown' || uninstalling?.state === 'unknown') return { name: 'Unknown' };
+  const { team, target, uninstalling, hasVolumes } = observation;
+  if ([target, uninstalling, hasVolumes].some((read) => read?.state === 'unknown')) return { name: 'Unknown' };
   const found = target && ifPresent(target);
   if (found && wasReleasedBy(team, found.namespace)) return { name: 'Done' };
   const state = outcomeOf(observation, found, (uninstalling && ifPresent(uninstalling)) ?? false, clock);
@@ -125,7 +129,7 @@ function outcomeOf(
   observation: Observation,
   found: ObservedNamespace | undefined,
   uninstalling: boolean,
-  { now, serverNow = now }: Clock,
+  { now }: Clock,
 ): DeletionState {
   const { team } = observation;
   const uid = team.status?.namespaceUID;
@@ -137,12 +141,12 @@ function outcomeOf(
   if (uninstalling) return { name: 'Detached', namespace };
   if (isMarkedBy(team, namespace)) return scheduled(deleteAfterOf(namespace) as string);
   const { policy, grace } = protectionOf(observation, origin, namespace);
-  const confirmed = confirmedGrace(team, namespace);
+  const confirmed = confirmedGrace(team, namespace) ?? (isJustCreated(team, namespace) ? grace : undefined);
   // Under `--cascade=orphan` the collector removes the reference within milliseconds, and then its own finalizer.
   const exposed = confirmed !== undefined || (isOwnedBy(namespace, team) && isReferenceConfirmed(team, namespace));
   if (policy !== 'Delete' || !exposed || team.metadata.finalizers?.includes('orphan'))
     return { name: 'Retained', namespace };
   // The grace counts from now, since until now nothing has told the team of its deletion.
   const wait = longest(grace, confirmed);
-  return wait ? scheduled(timeAfter(Math.max(now, serverNow), durationMs(wait))) : deleted;
+  return wait ? scheduled(timeAfter(now, durationMs(wait))) : deleted;
 }

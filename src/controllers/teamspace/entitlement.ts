@@ -2,27 +2,46 @@
 import type { Member } from '../../api/settings.js';
 import type { TeamSpaceSpec } from '../../api/teamspace.js';
 import type { Problem } from '../../api/validate.js';
-import { hasFinalizer } from '../../apply/actions.js';
-import { isDeleting, type KubeObject } from '../../kube/objects.js';
-import { ifPresent } from '../../kube/read.js';
-import { sameJson } from '../../support/json.js';
-import { type Access, isAccess, withoutWithdrawn } from './access.js';
+import { ifPresent, type Read } from '../../kube/read.js';
+import type { Access } from './access.js';
+import { claimOf } from './claimed.js';
 import type { Declaration } from './declaration.js';
 import { localMembers, localObjects } from './localize.js';
 import { inheritedObjects, lastApplied } from './settings.js';
 
 type Field = 'members' | 'objects';
+/** Unset if it cannot be told. */
 type List<F extends Field> = TeamSpaceSpec[F];
 
-/** A list that cannot be read is not an empty list, so the one last applied stands in for it. */
-export function entitledAccess(declaration: Declaration): Access | undefined {
-  const { team, former } = declaration;
+/**
+ * A list that cannot be read is not an empty list, so the one last applied stands in for it. A class or a parent that
+ * does not exist gives nothing, unless `despiteMissing`.
+ */
+export function entitledAccess(declaration: Declaration, despiteMissing = false): Access | undefined {
+  const { team, parent, teamClass, former } = declaration;
   const applied = lastApplied(team);
-  const lists = <F extends Field>(field: F): List<F>[] => [
-    own(declaration, field),
-    inherited(declaration, field) ?? (applied && former && ofParent(former, field)),
-    classes(declaration, field) ?? (applied && former && ofClass(former, field)),
-  ];
+  const from = <T, L>(source: Read<T> | undefined, list: (found: T) => L | undefined): L | never[] | undefined => {
+    if (source?.state === 'present') return list(source.value);
+    return source?.state === 'unknown' || (despiteMissing && (source ?? !applied)) ? undefined : [];
+  };
+  const ofParent = <F extends Field>(field: F): List<F> => {
+    const { spec } = team;
+    if (spec && (spec.parent === undefined || (field === 'members' && spec.inheritMembers === false))) return [];
+    if (!parent) return undefined;
+    return from(parent.state === 'absent' ? (former ?? declaration).parent : parent, (found) => {
+      const [list, accounts] = [own(found, field), field === 'members' ? claimingAccounts(declaration) : []];
+      return list && accounts && ([...list, ...accounts] as List<F>);
+    });
+  };
+  const ofClass = <F extends Field>(field: F): List<F> => {
+    // A parent that is missing may have named a class.
+    const isMissing = (teamClass ?? parent)?.state === 'absent';
+    if (!teamClass && !isMissing)
+      return team.spec && team.spec.className === undefined && parent?.state !== 'unknown' ? [] : undefined;
+    const source = (isMissing && former) || declaration;
+    return from(source.teamClass, () => classList(source, field));
+  };
+  const lists = <F extends Field>(field: F): List<F>[] => [own(declaration, field), ofParent(field), ofClass(field)];
   const members = lists('members').map((list) => localMembers(list, team));
   const objects = lists('objects').map((list) => localObjects(list, team));
   if (!applied && members.includes(undefined)) return undefined;
@@ -36,52 +55,25 @@ export function entitledAccess(declaration: Declaration): Access | undefined {
   };
 }
 
-/** All whom the lists that can be read name, unless the team's own cannot. */
-export function declaredMembers(declaration: Declaration): Member[] | undefined {
-  return localMembers(declared(declaration, 'members'), declaration.team);
-}
-
-/** The same for Roles and RoleBindings, the nearest first. */
-export function declaredAccess(declaration: Declaration): KubeObject[] | undefined {
-  return localObjects(declared(declaration, 'objects'), declaration.team)?.filter(isAccess);
-}
-
-function declared<F extends Field>(declaration: Declaration, field: F): List<F> {
-  const lists = [own(declaration, field), inherited(declaration, field), classes(declaration, field)];
-  return lists[0] && (lists.flatMap((list): unknown[] => list ?? []) as List<F>);
-}
-
-/** Whether the status still shows access that the declaration has withdrawn. */
-export function hasAccessToLose(declaration: Declaration): boolean {
-  const { team } = declaration;
-  const [applied, entitled] = [lastApplied(team), entitledAccess(declaration)];
-  if (!applied || !entitled || (isDeleting(team) && !hasFinalizer(team))) return false;
-  return !sameJson(withoutWithdrawn(applied, entitled), applied);
+/**
+ * An inherited ServiceAccount with no namespace is the child's own. The one that made a claim is the parent's, and has
+ * to be able to deploy there too.
+ */
+export function claimingAccounts({ team, parent }: Declaration): Member[] | undefined {
+  const found = claimOf(team) && parent && ifPresent(parent);
+  if (!found) return [];
+  const ofClass = found.teamClass && found.teamClass.state !== 'absent' ? classList(found, 'members') : [];
+  const accounts = [...(own(found, 'members') ?? []), ...(ofClass ?? [])].filter(
+    ({ kind, namespace, role }) => kind === 'ServiceAccount' && !namespace && role !== 'view',
+  );
+  return ofClass && localMembers(accounts, found.team);
 }
 
 function own<F extends Field>({ team, problems }: Declaration, field: F): List<F> {
   return team.spec && readable(team.spec[field], problems, ['spec', field]);
 }
 
-function inherited<F extends Field>(declaration: Declaration, field: F): List<F> {
-  const { spec } = declaration.team;
-  const none = spec && (spec.parent === undefined || (field === 'members' && spec.inheritMembers === false));
-  return none ? [] : ofParent(declaration, field);
-}
-
-function classes<F extends Field>(declaration: Declaration, field: F): List<F> {
-  const { team, className, parent } = declaration;
-  // A parent that is missing may have named a class.
-  const classless = team.spec && team.spec.className === undefined && className === undefined;
-  return classless && (!parent || parent.state === 'present') ? [] : ofClass(declaration, field);
-}
-
-function ofParent<F extends Field>({ parent }: Pick<Declaration, 'parent'>, field: F): List<F> {
-  const found = parent && ifPresent(parent);
-  return found && own(found, field);
-}
-
-function ofClass<F extends Field>(
+function classList<F extends Field>(
   { teamClass, classProblems }: Pick<Declaration, 'teamClass' | 'classProblems'>,
   field: F,
 ): List<F> {
@@ -91,7 +83,7 @@ function ofClass<F extends Field>(
 
 /** The well-formed items, or `undefined` if the list itself, or something that holds it, is malformed. */
 function readable<L extends unknown[] | undefined>(list: L, problems: readonly Problem[], at: readonly string[]): L {
-  const related = problemsAt(problems, at);
+  const related = problemsAt(problems, at).filter(({ missingOption }) => !missingOption);
   if (related.some(({ path }) => path.length <= at.length) && !Array.isArray(list)) return undefined as L;
   return (list ?? []).filter((_, index) => !related.some(({ path }) => path[at.length] === index)) as L;
 }

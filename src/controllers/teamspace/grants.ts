@@ -8,10 +8,10 @@
 import { amountOf, type Amounts, canonicalAmounts, canonicalQuotaKey } from '../../api/amounts.js';
 import type { Member } from '../../api/settings.js';
 import type { GrantEntry, TeamSpace } from '../../api/teamspace.js';
-import type { TeamSpaceGrant } from '../../api/teamspace-grant.js';
+import { endOf, type TeamSpaceGrant } from '../../api/teamspace-grant.js';
 import { isDeleting } from '../../kube/objects.js';
 import { ifPresent, type Read } from '../../kube/read.js';
-import { type Clock, untilEither } from '../../support/clock.js';
+import { type Clock, liesAhead } from '../../support/clock.js';
 import { entry, mapValues, nonEmpty } from '../../support/json.js';
 import { localMembers } from './localize.js';
 import type { Members } from './members.js';
@@ -19,12 +19,13 @@ import type { Members } from './members.js';
 /** A grant's reason from its time until its team has given it back. */
 export const ENDING = 'Ending';
 
-export function entryOf({ metadata, spec }: TeamSpaceGrant, team: TeamSpace): GrantEntry {
+export function entryOf(grant: TeamSpaceGrant, team: TeamSpace): GrantEntry {
+  const { metadata, spec } = grant;
   return {
     name: metadata.name,
     uid: metadata.uid ?? '',
     reason: spec?.reason ?? '',
-    expiresAt: spec?.expiresAt ?? '',
+    expiresAt: endOf(grant),
     quota: nonEmpty(canonicalAmounts(spec?.quota)),
     members: nonEmpty(localMembers(spec?.members, team)),
   };
@@ -47,8 +48,12 @@ export function grantsInForce(team: TeamSpace, grants: Read<TeamSpaceGrant[]> | 
           .map((grant) => entryOf(grant, team));
   return (candidates ?? [])
     .filter(({ uid }) => (recorded(uid) ? !recorded(uid)?.endedAt : team.spec?.suspend !== true))
-    .filter(({ expiresAt }) => untilEither(expiresAt, clock) > 0)
-    .map((grant) => ({ ...grant, startedAt: recorded(grant.uid)?.startedAt }))
+    .filter(({ expiresAt }) => liesAhead(expiresAt, clock))
+    .map((grant) => ({
+      ...grant,
+      startedAt: recorded(grant.uid)?.startedAt,
+      heldAtStart: recorded(grant.uid)?.heldAtStart,
+    }))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 

@@ -29,6 +29,7 @@ import {
   mayBeChild,
   NAMESPACES,
   TEAMS,
+  VOLUMES,
   WITH_BUDGET,
   WITH_COPIES,
 } from './watches.js';
@@ -70,7 +71,7 @@ function ownRequests({ object, before, after }: Change<TeamSpace>, stores: Store
 
 function childrenRequests({ object, before, after }: Change<TeamSpace>, stores: Stores): Request[] {
   const children = teamsIn(stores, byInheritance(object.metadata.name));
-  if (children.length === 0 || !after) return requestAll(children, BULK);
+  if (children.length === 0 || !after) return requestAll(children, ACCESS);
   if (before?.metadata.generation !== after.metadata.generation || before?.metadata.uid !== after.metadata.uid) {
     const urgent =
       withdraws(before?.spec, after.spec, before !== undefined) || before?.spec?.className !== after.spec?.className;
@@ -86,11 +87,11 @@ function childrenRequests({ object, before, after }: Change<TeamSpace>, stores: 
   return requestAll(children.filter(concerned), BULK);
 }
 
-/** Only a parent that has a budget, or whose deletion waits, has anything to do for its children. */
+/** Only a parent that has a budget has anything to do for its children. */
 function parentRequests(stores: Stores, ...names: (string | undefined)[]): Request[] {
   const parents = names.flatMap((name) => (name && stores.store(TEAMS)?.get(name)) || []);
   return requestAll(
-    parents.filter((parent) => parent.spec?.budget ?? parent.status?.budget ?? isDeleting(parent)),
+    parents.filter((parent) => parent.spec?.budget ?? parent.status?.budget),
     BULK,
   );
 }
@@ -105,7 +106,7 @@ function familyRequests({ before, after }: Change<TeamSpace>, stores: Stores): R
 function classRequests({ object, before, after }: Change<TeamSpaceClass>, stores: Stores): Request[] {
   const teams = teamsIn(stores, byClass(object.metadata.name));
   const children = teams.flatMap(({ metadata }) => teamsIn(stores, byParent(metadata.name)));
-  const urgent = after && withdraws(before?.spec?.defaults, after.spec?.defaults, before !== undefined);
+  const urgent = withdraws(before?.spec?.defaults, after?.spec?.defaults, before !== undefined);
   return requestAll([...teams, ...children], urgent ? ACCESS : BULK);
 }
 
@@ -132,6 +133,15 @@ function namespaceRequests({ object, before, after }: Change<Namespace>, stores:
     ...requestAll(left, BULK),
     ...(name === SHARED_NAMESPACE ? copyRequests(stores, () => true) : []),
   ];
+}
+
+/** Until the team has reacted, a foreground delete would still take the volume. */
+function volumeRequests({ object, before }: Change, stores: Stores): Request[] {
+  const teams = before ? [] : teamsIn(stores, byNamespace(object.metadata.namespace ?? ''));
+  const exposed = teams.filter(
+    ({ status }) => !status?.deletionGrace && (status?.deletionPolicy ?? 'Delete') === 'Delete',
+  );
+  return requestAll(exposed, { priority: 'event', rateLimited: true });
 }
 
 function childRequests(kind: TeamChildKind, { object, before, after }: Change, stores: Stores): Request[] {
@@ -187,6 +197,7 @@ export function teamHandlers({ children, objectKinds }: TeamSetup): EventHandler
     handler(CLASSES, classRequests),
     handler(GRANTS, grantRequests),
     handler(NAMESPACES, namespaceRequests),
+    handler(VOLUMES, volumeRequests),
     ...[...children].map(([kind, watch]) => handler(watch, (change, stores) => childRequests(kind, change, stores))),
     ...objectKinds.watches
       .filter((watch) => ![...children.values()].includes(watch))

@@ -1,6 +1,7 @@
 import type { Member } from '../../api/settings.js';
-import { ROLE_BINDING, type Subject } from '../../kube/builtin.js';
-import { groupOf } from '../../kube/kinds.js';
+import { ROLE_BINDING, type RoleBinding, type Subject } from '../../kube/builtin.js';
+import { groupOf, isKind } from '../../kube/kinds.js';
+import type { KubeObject } from '../../kube/objects.js';
 import { nonEmpty, uniqueBy } from '../../support/json.js';
 import type { Settings } from './settings.js';
 
@@ -15,6 +16,21 @@ export function allMembers({ members = [], classMembers = [], parentMembers = []
 
 export function subjectId({ kind, name, namespace }: Subject): string {
   return JSON.stringify([kind, namespace ?? '', name]);
+}
+
+/** As the API server authenticates it, since a binding may name a ServiceAccount as a User. */
+export function subjectKey({ kind, name, namespace }: Subject): string {
+  return kind === 'ServiceAccount' ? `User:system:serviceaccount:${namespace}:${name}` : `${kind}:${name}`;
+}
+
+/** Whom the team's own bindings among these objects give access. */
+export function membersIn(children: readonly KubeObject[]): Members {
+  const bindings = children.filter((child): child is RoleBinding => isKind(child, ROLE_BINDING));
+  return {
+    members: bindings.flatMap(({ roleRef, subjects = [] }) =>
+      subjects.map((subject) => ({ ...subject, role: roleRef.name }) as Member),
+    ),
+  };
 }
 
 /** Spelt as the API server stores them. */

@@ -9,8 +9,10 @@ import { FIELD_MANAGER } from '../../kube/client.js';
 import { isDeleting, type Stored } from '../../kube/objects.js';
 import { entry, filterKeys, sameJson } from '../../support/json.js';
 import type { OwnershipMetadata } from './chart.js';
-import type { Origin } from './ownership.js';
+import { lifecycleAnnotation } from './lifecycle.js';
+import { type Origin, recordedOrigin } from './ownership.js';
 import { withMarks } from './pending.js';
+import { lastMembersAnnotation } from './removals.js';
 import { lastApplied } from './settings.js';
 
 const edit = (namespace: Stored<Namespace>, metadata: EditableMetadata): Action[] =>
@@ -68,6 +70,7 @@ export function release(namespace: Stored<Namespace>, team: Stored<TeamSpace>): 
   // Consent that was already given to the next TeamSpace stays.
   const isSpent = (key: string): boolean =>
     key === Annotation.origin ||
+    key === Annotation.lifecycle ||
     key === Annotation.parentNamespace ||
     (key === Annotation.adopt && annotations?.[key] === team.metadata.name);
   return edit(namespace, {
@@ -90,17 +93,27 @@ export function markForDeletion(
   const ours = ownersOfKind(namespace, TEAMSPACE);
   return edit(namespace, {
     labels,
-    annotations: { ...kept, [Annotation.origin]: `${origin}/${uid}` },
+    annotations: {
+      ...kept,
+      [Annotation.origin]: `${origin}/${uid}`,
+      // The expiry is spent: a team that comes back with it must not be deleted once more.
+      ...lifecycleAnnotation({ ...team.status, expiresAt: undefined }),
+      ...lastMembersAnnotation(team, kept),
+    },
     ownerReferences: namespace.metadata.ownerReferences?.filter((owner) => !ours.includes(owner)),
   });
 }
 
-/** Our label stays, so that the next TeamSpace of that name has the namespace back, as after a restore. */
+/** Our label stays, so that the next TeamSpace of that name has the namespace back, and retains it by default. */
 export function unmark(namespace: Stored<Namespace>): Action[] {
   const { labels, annotations } = namespace.metadata;
+  const marks: string[] = [Annotation.deleteAfter, Annotation.deletedTeam, Annotation.lastMembers];
+  // After an undo, the origin is the new team's.
+  if (annotations?.[Annotation.deletedTeam]?.endsWith(`/${recordedOrigin(namespace).teamUid}`))
+    marks.push(Annotation.origin);
   return edit(namespace, {
     labels: filterKeys(labels, (key) => key !== Label.pendingDeletion),
-    annotations: filterKeys(annotations, (key) => key !== Annotation.deleteAfter && key !== Annotation.deletedTeam),
+    annotations: filterKeys(annotations, (key) => !marks.includes(key)),
   });
 }
 

@@ -3,16 +3,15 @@ import type { Amounts } from '../../api/amounts.js';
 import { Label } from '../../api/names.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../api/teamspace-claim.js';
-import { hasFinalizer } from '../../apply/actions.js';
 import { isBeingUninstalled } from '../../apply/crd.js';
+import type { ReconcileContext } from '../../apply/reconcile.js';
 import { unreadable, type Verdict } from '../../apply/status.js';
 import { View } from '../../apply/view.js';
 import type { Namespace, ResourceQuota, RoleBinding } from '../../kube/builtin.js';
 import { hasStatus } from '../../kube/errors.js';
 import { isKind } from '../../kube/kinds.js';
 import { isDeleting, type Stored } from '../../kube/objects.js';
-import { attempt, ifPresent, known, orThrow, type Read } from '../../kube/read.js';
-import { mapConcurrently } from '../../support/async.js';
+import { attempt, ifPresent, known, type Read } from '../../kube/read.js';
 import { type Clock, untilDue } from '../../support/clock.js';
 import { isAccess } from './access.js';
 import { readAccounts } from './accounts.js';
@@ -21,16 +20,18 @@ import { hasChildName, TEAM_BINDING, TEAM_QUOTA, type TeamChildKind } from './ch
 import { claimOf } from './claimed.js';
 import { confirmUse } from './confirm-use.js';
 import { budgetOf, type Declaration, readDeclaration, type TeamSetup, unreadDeclaration } from './declaration.js';
-import { hasAccessToLose } from './entitlement.js';
-import { endingGrants, grantsInForce, openGrants, withGrantMembers } from './grants.js';
+import { openGrants, withGrantMembers } from './grants.js';
+import { recordedLifecycle } from './lifecycle.js';
 import { ObjectKinds } from './objects/kinds.js';
 import { originOfObject } from './objects/marks.js';
 import { type ObservedObjects, readObjects } from './objects/observe.js';
-import { holdsByUid, type Ownership, ownershipOf, targetNamespace } from './ownership.js';
-import { readGrants, readOutsideBindings } from './read-grants.js';
+import { holdsByUid, type Ownership, ownershipOf, recordedOrigin, targetNamespace } from './ownership.js';
+import { takesVolumeGrace, volumesSeen } from './protection.js';
+import { needsBindings, readBindings } from './read-bindings.js';
+import { readGrants } from './read-grants.js';
 import { resolve } from './resolve.js';
 import { lastApplied, type Settings } from './settings.js';
-import { byInheritance, byNamespace, NAMESPACES, TEAMS } from './watches.js';
+import { byNamespace, NAMESPACES, TEAMS, VOLUMES } from './watches.js';
 
 /** A team's admin can label any number of bindings as ours. They are taken away a few at a time. */
 const MOST_STRAYS = 4;
@@ -56,12 +57,8 @@ export interface Observation extends Declaration, Children {
   extras: ObservedObjects;
   /** The namespace that the team asks for. Unset if the spec is too broken to name one that a team may have. */
   target?: Read<ObservedNamespace>;
-  /** Read only for a team that is being deleted. */
-  uninstalling?: Read<boolean>;
-  /** The same: the children that have yet to lose access which it has withdrawn. Once it is gone, nothing would tell them. */
-  childrenBehind?: Read<TeamSpace[]>;
-  /** Read only when a grant ends, and on a pass while one is still held: others' bindings of its members. */
-  outsideBindings?: Read<RoleBinding[]>;
+  /** All RoleBindings of the namespace, where `needsBindings` says so. */
+  outsideBindings?: Read<Stored<RoleBinding>[]>;
   /** Read only for a team that has a budget. */
   accounts?: Read<Account[]>;
   /** Use that is certain, on the keys on which a lowered quota is still charged for more. */
@@ -74,7 +71,7 @@ export async function observe(
   team: Stored<TeamSpace>,
   cached: View,
   setup: TeamSetup,
-  clock: Clock & { resync?: boolean },
+  clock: Clock & Partial<ReconcileContext>,
   declarations?: View,
 ): Promise<Observation> {
   // What becomes of a team's data, and who keeps access to it, is never decided from a cache.
@@ -86,6 +83,15 @@ export async function observe(
     ['metadata.name', 'spec.namespace'].includes(path.join('.')),
   );
   const target = unplaceable ? undefined : await readNamespace(team, view);
+  const held = target && ifPresent(target);
+  if (held?.ownership.ours) {
+    const { namespace, ownership } = held;
+    // A backup may also be applied over a namespace that the team has made meanwhile.
+    const isRestored = !lastApplied(team) || recordedOrigin(namespace).teamUid !== team.metadata.uid;
+    if (isRestored && ownership.by !== 'consent') declaration.restored = recordedLifecycle(namespace);
+    if (takesVolumeGrace(declaration) && !volumesSeen(declaration, namespace))
+      declaration.hasVolumes = await readHasVolumes(namespace.metadata.name, view);
+  }
   const found = await readChildren(team, target, view, setup);
   const { objectKinds } = setup;
   const wanted = {
@@ -106,22 +112,8 @@ export async function observe(
     extras,
     target,
   };
-  if (isDeleting(team)) {
-    const uninstalling = await isBeingUninstalled(view.client, TEAMSPACE, team);
-    // A cache that lags shows more members, not fewer. `uninstall` has none, and takes the children first.
-    const mayWait = !declaration.parent && hasFinalizer(team) && !ifPresent(uninstalling);
-    return {
-      ...observation,
-      uninstalling,
-      childrenBehind: mayWait ? await attempt(readChildrenBehind(team, cached, setup)) : undefined,
-    };
-  }
-  const watched = [
-    ...endingGrants(team, grantsInForce(team, declaration.grants, clock)),
-    ...((clock.resync && team.status?.grants?.filter(({ stillHeldBy }) => stillHeldBy)) || []),
-  ];
-  if (watched.some(({ members }) => members) && wanted.present)
-    observation.outsideBindings = await readOutsideBindings(team, team.status?.grants ?? [], view);
+  if (wanted.present && needsBindings(declaration, clock)) observation.outsideBindings = await readBindings(team, view);
+  if (isDeleting(team)) return { ...observation, uninstalling: await isBeingUninstalled(view.client, TEAMSPACE, team) };
   if (!declaration.parent && budgetOf(declaration)) observation.accounts = await readAccounts(team, view);
   if (team.status?.share?.inUse)
     observation.confirmedUse = await confirmUse(team, quotaAmong(found.children), view, clock);
@@ -144,18 +136,17 @@ function settingsWithObjects(declaration: Declaration, clock: Clock): Settings[]
   return [settings, kept].filter((each) => each !== undefined);
 }
 
-async function readChildrenBehind({ metadata }: TeamSpace, view: View, setup: TeamSetup): Promise<TeamSpace[]> {
-  const children = orThrow(await view.byIndex(TEAMS, byInheritance(metadata.name))) ?? [];
-  const declarations = await mapConcurrently(children, 4, (child) => readDeclaration(child, view, setup));
-  return declarations.filter(hasAccessToLose).map(({ team }) => team);
+async function readHasVolumes(namespace: string, view: View): Promise<Read<boolean>> {
+  const read = await view.byIndex(VOLUMES, namespace, { namespace });
+  return read.state === 'present' ? known(read.value.length > 0) : read;
 }
 
 /** The first read that failed, if any did. */
 export function failedRead(observation: Observation): Verdict | undefined {
-  const { team, target, uninstalling, childrenError, accounts, childrenBehind, grants, outsideBindings } = observation;
+  const { team, target, uninstalling, childrenError, accounts, hasVolumes, grants, outsideBindings } = observation;
   if (target?.state === 'unknown') return unreadable(`namespace ${targetNamespace(team)}`, target.error);
   if (uninstalling?.state === 'unknown') return unreadable('the TeamSpace CRD', uninstalling.error);
-  if (childrenBehind?.state === 'unknown') return unreadable('the children of this team', childrenBehind.error);
+  if (hasVolumes?.state === 'unknown') return unreadable('the PersistentVolumeClaims', hasVolumes.error);
   if (accounts?.state === 'unknown') return unreadable('the namespaces that share the budget', accounts.error);
   // A reader of teams need not have a right to grants, as long as the team has none.
   if (grants?.state === 'unknown' && openGrants(team).length > 0) return unreadable('the grants', grants.error);

@@ -75,9 +75,3 @@ export function lockedOut(namespace: string, team: string): Verdict {
   const cause = `Namespace ${namespace} has lost our label and annotations, so the worker may only take access away there.`;
   return stalled('NamespaceUnlabelled', `${cause} To mend it: ${consentCommand(namespace, team)}`);
 }
-
-export function revoking(children: readonly TeamSpace[]): Verdict | undefined {
-  const names = children.slice(0, 5).map(({ metadata }) => metadata.name);
-  const message = `Deletion waits until members who were removed have lost their access in ${names.join(', ')}. Their status says why.`;
-  return names.length > 0 ? { state: 'waiting', reason: 'Deleting', message } : undefined;
-}

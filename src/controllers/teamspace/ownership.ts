@@ -1,12 +1,13 @@
 /** Whose namespace it is. Identity is the UID, never the name alone. */
 import { Annotation, Label, NAMESPACE_PREFIX } from '../../api/names.js';
-import { TEAMSPACE, type TeamSpace, type TeamSpaceStatus } from '../../api/teamspace.js';
+import { type Lifecycle, TEAMSPACE, type TeamSpace, type TeamSpaceStatus } from '../../api/teamspace.js';
 import { hasFinalizer, isOwnedBy, ownersOfKind, referenceTo } from '../../apply/actions.js';
 import type { Namespace } from '../../kube/builtin.js';
 import { isDeleting, type Stored } from '../../kube/objects.js';
 import { nonEmpty } from '../../support/json.js';
 import type { OwnershipMetadata } from './chart.js';
 import { claimLabels, claimOf, isMarked } from './claimed.js';
+import { lifecycleAnnotation, recordedLifecycle } from './lifecycle.js';
 import { deleteAfterOf } from './pending.js';
 import type { Protection } from './protection.js';
 
@@ -81,7 +82,9 @@ function originOf(team: TeamSpace, namespace: Namespace): Origin {
   const { status } = team;
   if (status?.namespaceOrigin && status.namespaceUID === namespace.metadata.uid) return status.namespaceOrigin;
   const recorded = recordedOrigin(namespace);
-  if (recorded.teamUid === team.metadata.uid) return recorded.origin;
+  // A restored team is what it was, if the namespace also tells what protected it.
+  if (recorded.teamUid === team.metadata.uid || (recorded.teamUid && recordedLifecycle(namespace)))
+    return recorded.origin;
   // With neither record, the reference was written by whatever created the namespace for this TeamSpace.
   return isOwnedBy(namespace, team) ? 'Created' : 'Adopted';
 }
@@ -111,12 +114,17 @@ export function ownershipStatus(
  * was there before the worker first wrote the namespace is someone else's doing, and counts.
  */
 export function isReferenceConfirmed(team: TeamSpace, namespace: Namespace): boolean {
-  // Only the worker deletes a claim's team that soon, and a namespace left behind would escape the team's limits.
-  if (claimOf(team) && team.status?.namespaceUID !== namespace.metadata.uid && originOf(team, namespace) === 'Created')
-    return true;
+  if (isJustCreated(team, namespace)) return true;
   const { namespaceUID, deletionPolicy = 'Delete', deletionGrace } = team.status ?? {};
   if (namespaceUID === namespace.metadata.uid) return deletionPolicy === 'Delete' && !deletionGrace;
   return recordedOrigin(namespace).teamUid !== team.metadata.uid;
+}
+
+/** Whether this team made the namespace, and has not reported it yet. An orphan delete that misses it loses nothing. */
+export function isJustCreated(team: TeamSpace, namespace: Namespace): boolean {
+  const [{ origin, teamUid }, { uid, creationTimestamp = '' }] = [recordedOrigin(namespace), namespace.metadata];
+  const isNewer = creationTimestamp >= (team.metadata.creationTimestamp ?? '');
+  return origin === 'Created' && teamUid === team.metadata.uid && isNewer && team.status?.namespaceUID !== uid;
 }
 
 /** Only `Delete` with no grace sets a reference: under `--cascade=foreground` the collector follows it before our finalizer runs. */
@@ -124,10 +132,11 @@ export function ownershipMetadata(
   team: Stored<TeamSpace>,
   origin: Origin,
   { policy, grace }: Protection,
+  lifecycle: Lifecycle = {},
 ): OwnershipMetadata {
   const claim = claimOf(team);
   return {
-    annotations: { [Annotation.origin]: `${origin}/${team.metadata.uid}` },
+    annotations: { [Annotation.origin]: `${origin}/${team.metadata.uid}`, ...lifecycleAnnotation(lifecycle) },
     labels: nonEmpty({ ...(policy === 'Forbid' && { [Label.protected]: 'true' }), ...(claim && claimLabels(claim)) }),
     ownerReferences: policy === 'Delete' && !grace ? [referenceTo(team)] : undefined,
   };

@@ -6,8 +6,13 @@
  */
 import { Annotation, Label } from '../../api/names.js';
 import type { EditableMetadata } from '../../apply/metadata.js';
+import type { ExtraCondition } from '../../apply/status.js';
 import type { Namespace } from '../../kube/builtin.js';
 import { timestamp } from '../../kube/objects.js';
+import { type Clock, MOST_SKEW_MS, skewOf } from '../../support/clock.js';
+
+/** What is found overdue gets this much longer, since etcd may have been restored to a time before it was put off. */
+export const EXTENSION_MS = 3_600_000;
 
 interface PendingDeletion {
   /** Unset if the deletion was cancelled, or is not this very namespace's. */
@@ -56,4 +61,11 @@ export function timeAfter(now: number, waitMs: number): string {
 
 export function undoCommand(team: string): string {
   return `teamspace archive restore ${team} | kubectl apply -f -`;
+}
+
+/** For an object that is to be deleted at some time. A clock that is ahead delays nothing. */
+export function clockSkew(clock: Clock): ExtraCondition[] {
+  const message =
+    "The worker's clock is more than a minute behind the API server's, and the deletion waits until both have reached its time. Correct the clock of the worker's host.";
+  return skewOf(clock) < -MOST_SKEW_MS ? [{ type: 'ClockSkew', reason: 'WorkerClockBehind', message }] : [];
 }

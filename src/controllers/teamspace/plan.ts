@@ -1,8 +1,8 @@
 /** Decides what to do for a team: the revocations, and then whatever its state allows. It is pure. */
 import { keysAbove } from '../../api/amounts.js';
 import { findCondition } from '../../api/conditions.js';
-import { Label } from '../../api/names.js';
-import { type GrantEntry, type Share, TEAMSPACE, type TeamSpaceStatus } from '../../api/teamspace.js';
+import { Annotation, Label } from '../../api/names.js';
+import { type GrantEntry, type Lifecycle, type Share, TEAMSPACE, type TeamSpaceStatus } from '../../api/teamspace.js';
 import {
   type Action,
   hasFinalizer,
@@ -41,13 +41,14 @@ import {
   ownershipStatus,
   targetNamespace,
 } from './ownership.js';
-import { classProtectionOf, type Protection, protectionOf } from './protection.js';
+import { classProtectionOf, type Protection, protectionOf, volumesSeen } from './protection.js';
 import { endRaises } from './raises.js';
+import { planRemovals, type RemovalStep, withHeldAtStart } from './removals.js';
 import { type Resolution, resolve } from './resolve.js';
 import { planRevocations } from './revoke.js';
 import { lastApplied, type Settings } from './settings.js';
-import { currentShare, withinShare } from './share.js';
-import { childStages, givable, type Parts } from './stages.js';
+import { currentShare, fence, withinShare } from './share.js';
+import { childStages, givable, type Parts, withoutUnconfirmed } from './stages.js';
 
 interface Upkeep extends Plan<ArchiveRecord> {
   /** Why the spec is not applied, even if every action succeeds. */
@@ -63,18 +64,22 @@ interface Upkeep extends Plan<ArchiveRecord> {
 
 export interface TeamPlan extends Upkeep {
   resolution: Resolution;
+  removals?: RemovalStep[];
   /** Set if the team shares a budget. */
   share?: Share;
 }
 
 export function planTeam(observation: Observation, context: ReconcileContext): TeamPlan {
-  const declared = resolve(observation, context);
+  const resolved = resolve(observation, context);
+  const declared = { ...resolved, grants: resolved.grants.map((grant) => withHeldAtStart(grant, observation)) };
   const revocations = planRevocations(observation, declared);
+  const removals = planRemovals(observation, declared, revocations, context);
   const rest = isDeleting(observation.team)
-    ? { ...planDeletion(observation, context), resolution: declared }
+    ? { ...planDeletion(observation, context, removals.actions), resolution: declared }
     : planUpkeep(observation, declared, context);
   const obstacle = firstOf('obstacle' in rest ? rest.obstacle : undefined, failedRead(observation));
-  return { ...rest, obstacle, urgent: [...revocations, ...rest.urgent, ...planExpiry(observation, declared)] };
+  const urgent = [...revocations, ...rest.urgent, ...(isDeleting(observation.team) ? [] : removals.actions)];
+  return { ...rest, obstacle, removals: removals.steps, urgent: [...urgent, ...planExpiry(observation, declared)] };
 }
 
 /** The rest of the plan stands, for a policy may refuse this. Without our finalizer there would be no record. */
@@ -109,14 +114,14 @@ function planUpkeep(observation: Observation, declared: Resolution, context: Rec
 function create(
   observation: Observation,
   settings: Settings,
-  { obstacle, grants, kept }: Resolution,
+  { obstacle, grants, kept, expiry }: Resolution,
   context: ReconcileContext,
   share?: Share,
 ): Upkeep {
   const { team } = observation;
   const protection = protectionOf(observation, 'Created');
   const objects = planObjects(observation, settings, { ...context, prune: !obstacle });
-  const ownership = ownershipMetadata(team, 'Created', protection);
+  const ownership = ownershipMetadata(team, 'Created', protection, lifecycleOf(observation, expiry));
   const compared = compare(observation, { settings: givable(settings, kept, objects), grants, ownership });
   const name = targetNamespace(team);
   const notice: Notice = team.status?.namespaceUID
@@ -149,14 +154,15 @@ function maintain(
   observation: Observation,
   namespace: Stored<Namespace>,
   ownership: Extract<Ownership, { ours: true }>,
-  { settings, obstacle, grants, kept }: Resolution,
+  resolution: Resolution,
   context: ReconcileContext,
   share?: Share,
 ): Upkeep {
   const [{ team }, { resync }, { by, origin }] = [observation, context, ownership];
   const { name, uid } = namespace.metadata;
+  const { settings, obstacle, grants, kept, expiry } = withoutUnconfirmed(resolution, observation);
   const protection = protectionOf(observation, origin, namespace);
-  const wanted = ownershipMetadata(team, origin, protection);
+  const wanted = ownershipMetadata(team, origin, protection, lifecycleOf(observation, expiry, namespace));
   const adopting = isUntaken(ownership);
   const needsReference = wanted.ownerReferences !== undefined && !isOwnedBy(namespace, team);
   const notice: Notice =
@@ -185,10 +191,12 @@ function maintain(
   ];
   if (!settings || !objects) {
     const quota = quotaAmong([...observation.children, ...observation.others]);
-    const lowering = obstacle?.state === 'paused' ? [] : endRaises(quota, grants);
+    // Suspension stops the repair of a raise, and not its end.
+    const mayLower = obstacle?.state !== 'paused' || grants.length === 0 || endingGrants(team, grants).length > 0;
+    const lowering = mayLower ? endRaises(quota, grants) : [];
     const relabel = adopting ? [] : relabelFor(lowering, namespace, team).actions;
     const reference = needsReference ? addReference(namespace, wanted) : [];
-    return { ...common, stages: [...first, [...relabel, ...lowering, ...reference]] };
+    return { ...common, stages: [...first, [...relabel, ...lowering, ...reference, ...fence(quota, share)]] };
   }
 
   const compared = compare(
@@ -204,7 +212,10 @@ function maintain(
   const namespaceActions = converge(compared.namespace, {
     resync,
     repair:
-      repair && team.status?.deletionPolicy === protection.policy && team.status.deletionGrace === protection.grace,
+      repair &&
+      team.status?.deletionPolicy === protection.policy &&
+      team.status.deletionGrace === protection.grace &&
+      namespace.metadata.annotations?.[Annotation.lifecycle] === wanted.annotations?.[Annotation.lifecycle],
     guarded: true,
     ownsMetadata: ownsMetadata(namespace, team),
   });
@@ -219,6 +230,14 @@ function maintain(
     compared,
     objects,
     parts: { ...parts, limits: [...first.flat(), ...namespaceActions, ...parts.limits] },
+  };
+}
+
+function lifecycleOf(observation: Observation, expiry: Resolution['expiry'], namespace?: Namespace): Lifecycle {
+  return {
+    classProtection: classProtectionOf(observation),
+    volumesSeen: volumesSeen(observation, namespace) || undefined,
+    expiresAt: expiry?.at,
   };
 }
 

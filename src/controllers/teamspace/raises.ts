@@ -34,11 +34,11 @@ export function unraisedLimits(quota: ResourceQuota | undefined): Amounts | unde
 /** For a quota that is not applied as a whole: it loses every raise but those of these grants. */
 export function endRaises(quota: Stored<ResourceQuota> | undefined, grants: readonly GrantEntry[]): Action[] {
   const { hard, annotations } = withRaises(unraisedLimits(quota) ?? {}, grants);
-  const operations = keysAbove(quota?.spec?.hard, hard).map((key): PatchOperation => ({
-    op: 'add',
-    path: pointer('spec', 'hard', key),
-    value: hard[key],
-  }));
+  const operations = keysAbove(quota?.spec?.hard, hard).flatMap((key): PatchOperation[] => [
+    // Landing late, it must not undo a later lowering.
+    { op: 'test', path: pointer('spec', 'hard', key), value: quota?.spec?.hard?.[key] },
+    { op: 'add', path: pointer('spec', 'hard', key), value: hard[key] },
+  ]);
   if (!quota || operations.length === 0) return [];
   if (!annotations) operations.push({ op: 'remove', path: pointer('metadata', 'annotations', Annotation.unraised) });
   return [{ type: 'patch', kind: TEAM_QUOTA, object: quota, operations, anyVersion: true }];

@@ -38,6 +38,7 @@ export function teamReconciler(archive: Archive, options: KindOptions): Reconcil
       const usageDueInMs = pace.dueInMs(team.metadata.uid);
       return {
         plan,
+        deadline: plan.resolution.expiry?.deadline,
         conclude(execution) {
           const conclusion = concludeTeam(observation, plan, execution, context, usageDueInMs);
           const unwatched = plan.objects?.some(({ manifest }) => isKind(manifest, SECRET));

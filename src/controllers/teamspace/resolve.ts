@@ -6,13 +6,21 @@ import type { Problem } from '../../api/validate.js';
 import { soonest } from '../../apply/reconcile.js';
 import { invalid, stalled, type Verdict } from '../../apply/status.js';
 import { ifPresent } from '../../kube/read.js';
-import { type Clock, liesAhead, untilDue, untilEither } from '../../support/clock.js';
+import { until } from '../../support/clock.js';
 import { entry, filterKeys, nonEmpty } from '../../support/json.js';
 import { type Access, withoutWithdrawn } from './access.js';
 import { claimOf } from './claimed.js';
 import { unboundedAmounts } from './claimed-amounts.js';
-import { budgetOf, type Declaration, inheritanceObstacle, parentSettingsOf, rootOf } from './declaration.js';
-import { entitledAccess, problemsAt } from './entitlement.js';
+import {
+  budgetOf,
+  type Declaration,
+  inheritanceObstacle,
+  optionMissing,
+  parentSettingsOf,
+  rootOf,
+} from './declaration.js';
+import { claimingAccounts, entitledAccess, problemsAt } from './entitlement.js';
+import { type Expiry, type ExpiryContext, expiryOf } from './expiry.js';
 import { grantsInForce } from './grants.js';
 import { localized } from './localize.js';
 import { classProtectionOf } from './protection.js';
@@ -40,8 +48,8 @@ export interface Resolution {
   entitled?: Access;
   /** Those in force, whatever else is wrong. */
   grants: GrantEntry[];
-  /** The expiry that the worker will act on, and whether its time has come. */
-  expiry?: { at: string; due: boolean };
+  /** The expiry that the worker will act on. */
+  expiry?: Expiry;
   /** When the same declaration will next resolve differently. */
   changesInMs?: number;
 }
@@ -54,41 +62,38 @@ const SUSPENDED: Verdict = {
 
 const FORBIDDEN_EXPIRY: Problem = {
   path: ['spec', 'expiresAt'],
-  message: 'deletes the TeamSpace, and its class has given it Forbid: remove it, or set deletionPolicy here',
+  message:
+    'deletes the TeamSpace, and its class or its parent has given it Forbid: remove it, or set deletionPolicy here',
 };
 
-export function resolve(declaration: Declaration, clock: Clock): Resolution {
+export function resolve(declaration: Declaration, clock: ExpiryContext): Resolution {
   const grants = grantsInForce(declaration.team, declaration.grants, clock);
   const resolution = resolveSpec(declaration, grants, clock);
-  const ends = grants.map(({ expiresAt }) => untilEither(expiresAt, clock));
+  const ends = grants.map(({ expiresAt }) => until(expiresAt, clock));
   return ends.length > 0 ? { ...resolution, changesInMs: soonest(resolution.changesInMs, ...ends) } : resolution;
 }
 
-function resolveSpec(declaration: Declaration, grants: GrantEntry[], clock: Clock): Resolution {
-  const { team, problems } = declaration;
+function resolveSpec(declaration: Declaration, grants: GrantEntry[], clock: ExpiryContext): Resolution {
+  const { team, problems, uninstalling } = declaration;
   const applied = lastApplied(team);
-  const entitled = entitledAccess(declaration);
+  // Uninstalling removes classes and parents too, and leaves each namespace as it is.
+  const entitled = entitledAccess(declaration, uninstalling && ifPresent(uninstalling) !== false);
   const kept = applied && entitled && withoutWithdrawn(applied, entitled);
   if (team.spec?.suspend === true) return { obstacle: SUSPENDED, kept, entitled, grants };
-  if (!team.spec || problems.length > 0) return stall({ kept, entitled, grants }, declaration, invalid(problems));
 
-  const { expiresAt } = team.spec;
-  if (expiresAt && classProtectionOf(declaration)?.deletionPolicy === 'Forbid')
-    return stall({ kept, entitled, grants }, declaration, invalid([FORBIDDEN_EXPIRY]));
-  const seen = team.status?.expiresAt;
-  // Only a date that the worker saw coming deletes: a typo, or a GitOps tool's re-creation, must not.
-  const unseen = expiresAt !== undefined && seen !== expiresAt && !liesAhead(expiresAt, clock);
-  // A team must not shed the expiry of its claim by shortening it.
-  const at = !unseen ? expiresAt : claimOf(team) && seen;
-  const dueInMs = at === undefined ? undefined : untilDue(at, clock);
-  const timed: Resolution = {
-    kept,
-    entitled,
-    grants,
-    ...(at &&
-      dueInMs !== undefined && { expiry: { at, due: dueInMs <= 0 }, changesInMs: dueInMs > 0 ? dueInMs : undefined }),
-  };
-  if (unseen) {
+  const { expiresAt } = team.spec ?? {};
+  const forbidden = expiresAt && classProtectionOf(declaration)?.deletionPolicy === 'Forbid';
+  const wrong = problems.length === 0 && forbidden ? [FORBIDDEN_EXPIRY] : problems;
+  // Neither an option that was left out of an upgrade, nor a claim's amounts, stop the clock.
+  const expiry =
+    wrong.every(({ missingOption }) => missingOption && applied) ||
+    (claimOf(team) && problemsAt(wrong, ['spec', 'expiresAt']).length === 0)
+      ? expiryOf(declaration, clock)
+      : undefined;
+  const timed: Resolution = { kept, entitled, grants, expiry, changesInMs: expiry?.due ? undefined : expiry?.dueInMs };
+  if (!team.spec || wrong.length > 0)
+    return stall(timed, declaration, optionMissing(team, wrong, 'this team') ?? invalid(wrong));
+  if (expiresAt !== expiry?.at) {
     const cause = `expiresAt (${expiresAt}) had already passed when the worker saw it, so nothing was deleted.`;
     return stall(
       timed,
@@ -108,7 +113,8 @@ export function stall(resolution: Resolution, declaration: Declaration, obstacle
 function merge(spec: TeamSpaceSpec, declaration: Declaration): Settings {
   const { teamClass, parent } = declaration;
   const merged = mergeSettings(spec, teamClass && ifPresent(teamClass)?.spec, parent && ifPresent(parent)?.team);
-  const settings = localized(merged, declaration.team);
+  const parentMembers = nonEmpty([...(merged.parentMembers ?? []), ...(claimingAccounts(declaration) ?? [])]);
+  const settings = localized({ ...merged, parentMembers }, declaration.team);
   const budget = budgetOf(declaration);
   // Where the budget is 0, no limit means 0.
   const zeros = Object.keys(budget ?? {}).filter(

@@ -2,8 +2,8 @@
  * Takes access away. This is planned once, ahead of all else, from the declaration and the clock: it goes on while a
  * team is stalled, suspended, expired or being deleted, and it never waits for another step.
  */
-import { Label } from '../../api/names.js';
-import type { GrantEntry } from '../../api/teamspace.js';
+import { isGiven } from '../../api/installation.js';
+import { bindingName, Label } from '../../api/names.js';
 import type { Action } from '../../apply/actions.js';
 import { writersOf } from '../../apply/drift.js';
 import { CLUSTER_ROLE, ROLE, type RoleBinding, type Subject } from '../../kube/builtin.js';
@@ -15,8 +15,7 @@ import { uniqueBy } from '../../support/json.js';
 import { type Access, allObjects, isAccess, narrowed, objectId } from './access.js';
 import { bindingObject } from './chart.js';
 import { TEAM_BINDING } from './children.js';
-import { declaredAccess, declaredMembers } from './entitlement.js';
-import { entryOf, openGrants, withGrantMembers } from './grants.js';
+import { openGrants, withGrantMembers } from './grants.js';
 import { allMembers, type Members, subjectId, subjectsWithRole } from './members.js';
 import { bindsStaleRole } from './objects/disallowed.js';
 import { isKept } from './objects/lifetime.js';
@@ -27,24 +26,22 @@ import type { Resolution } from './resolve.js';
 import { lastApplied } from './settings.js';
 
 export function planRevocations(observation: Observation, resolution: Resolution): Action[] {
-  const { team, target, children } = observation;
+  const { team, target, children, others } = observation;
   const { kept, obstacle, grants } = resolution;
   const found = target && ifPresent(target);
-  if (isUntaken(found?.ownership)) return [];
-  const entitled = resolution.entitled && withGrantMembers(resolution.entitled, grants);
+  // With no status and a source that cannot be read, anyone may be its member.
+  if (isUntaken(found?.ownership) || !resolution.entitled) return [];
+  const entitled = withGrantMembers(resolution.entitled, grants);
   const last = lastApplied(team);
   const applied = last && withGrantMembers(last, openGrants(team));
   const bindings = children.filter((child): child is Stored<RoleBinding> => isKind(child, TEAM_BINDING));
   const apply = (role: string, subjects: Subject[], onlyIf?: Stored): Action => {
     const object = bindingObject(team.metadata.name, targetNamespace(team), role, subjects);
-    return { type: 'apply', kind: TEAM_BINDING, object, onlyIf };
+    return { type: 'apply', kind: TEAM_BINDING, object, onlyIf: onlyIf ?? 'absent' };
   };
   const staying = (binding: RoleBinding): Subject[] => {
     const role = binding.roleRef.name;
-    const [mayHold, wasGiven] = [
-      entitled ? holds(entitled, role) : notWithdrawn(observation, grants, role),
-      holds(applied, role),
-    ];
+    const [mayHold, wasGiven] = [holds(entitled, role), holds(applied, role)];
     // Suspension stops repair, so what someone added by hand stays. In a restored backup, with no status, someone
     // else wrote every subject, and nothing tells which of them we gave.
     const spared =
@@ -68,54 +65,45 @@ export function planRevocations(observation: Observation, resolution: Resolution
     namespace && !isDeleting(namespace) && namespace.metadata.labels?.[Label.team] === team.metadata.name;
   const demotions = [...new Set(allMembers((writable && kept) || {}).map(({ role }) => role))].flatMap((role) => {
     const binding = bindings.find(({ roleRef }) => roleRef.name === role);
+    const inItsPlace = others.find((other) => isKind(other, TEAM_BINDING) && other.metadata.name === bindingName(role));
     const [present, wasGiven] = [binding ? staying(binding) : [], holds(applied, role)];
     const subjects = uniqueBy([...present, ...holders(kept, role).filter((subject) => !wasGiven(subject))], subjectId);
-    return subjects.length > present.length ? [apply(role, subjects, binding)] : [];
+    return subjects.length > present.length ? [apply(role, subjects, binding ?? inItsPlace)] : [];
   });
   return [...removals, ...demotions, ...narrowObjects(observation, entitled)];
 }
 
-/** The Roles and RoleBindings among the team's objects. With no `entitled`, only those that a readable list has or had. */
-function narrowObjects(observation: Observation, entitled: Access | undefined): Action[] {
-  const { team, target, extras, objectKinds } = observation;
+/** The Roles and RoleBindings among the team's objects. */
+function narrowObjects(observation: Observation, bound: Access): Action[] {
+  const { target, extras, objectKinds } = observation;
   const unlabelled = target?.state === 'present' && !target.value.namespace.metadata.labels?.[Label.team];
-  const bound = entitled ?? { objects: declaredAccess(observation) };
   return [...extras.objects].flatMap(([id, observed]): Action[] => {
     const { kind, ref } = observed;
     const object = isAccess(ref) && id !== objectId(COPIES_BINDING) ? written(observed) : undefined;
     if (!object) return [];
     const isDeclared = allObjects(bound).some((other) => objectId(other) === id);
-    const { roleRef } = object as Partial<RoleBinding>;
-    const isOffered = roleRef?.kind !== CLUSTER_ROLE.kind || objectKinds.options.roles.includes(roleRef.name);
+    const [{ roleRef }, { options }] = [object as Partial<RoleBinding>, objectKinds];
+    const isOffered =
+      roleRef?.kind !== CLUSTER_ROLE.kind || options.roles.includes(roleRef.name) || !isGiven(options, 'roles');
     const narrower = isOffered && !bindsStaleRole(object, observation, bound) ? narrowed(object, bound) : undefined;
     // Where the namespace has lost our label, our policy lets a Role be removed, and not changed.
     const left = narrower !== object && unlabelled && isKind(kind, ROLE) ? undefined : narrower;
-    const hasLeft = entitled ?? (bound.objects && team.status?.declaredAccess?.includes(id));
-    if (left === object || (!isDeclared && (isKept(object) || !hasLeft))) return [];
+    if (left === object || (!isDeclared && isKept(object))) return [];
     const field = isKind(kind, TEAM_BINDING) ? 'subjects' : 'rules';
-    // Of any version, since a team may keep annotating it.
+    // Of any version, since a team may keep annotating it. The test keeps a late write from giving anything back.
     const write = { kind, object, anyVersion: true } as const;
     const keep = (value: unknown): Action => ({
       ...write,
       type: 'patch',
-      operations: [{ op: 'add', path: `/${field}`, value }],
+      operations: [
+        { op: 'test', path: `/${field}`, value: object[field] },
+        { op: 'add', path: `/${field}`, value },
+      ],
     });
     if (left) return [keep(left[field])];
     const held = object.metadata.finalizers?.length && object[field];
     return [...(held ? [keep([])] : []), ...(isDeleting(object) ? [] : [{ ...write, type: 'delete' } as const])];
   });
-}
-
-/** With no record of what was applied, and a class or parent missing, anyone may be its member but those seen to leave another list. */
-function notWithdrawn(observation: Observation, inForce: GrantEntry[], role: string): (subject: Subject) => boolean {
-  const { team, grants } = observation;
-  const members = team.status?.declaredMembers;
-  const everGranted = ((grants && ifPresent(grants)) ?? []).map((grant) => entryOf(grant, team));
-  const [wasDeclared, isDeclared] = [
-    holds(withGrantMembers({ members }, [...everGranted, ...openGrants(team)]), role),
-    holds(withGrantMembers({ members: declaredMembers(observation) ?? members }, inForce), role),
-  ];
-  return (subject) => isDeclared(subject) || !wasDeclared(subject);
 }
 
 function holders(members: Members | undefined, role: string): Subject[] {

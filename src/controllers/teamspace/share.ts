@@ -1,11 +1,13 @@
 /** A team's side of a budget: what it asks for, and what it may apply meanwhile. `budget.ts` has the protocol. It is pure. */
 import { amountOf, type Amounts, amountsFor, formatAmount, keysAbove, largestOf } from '../../api/amounts.js';
+import { Annotation } from '../../api/names.js';
 import type { Allocation, BudgetStatus, Share, TeamSpace } from '../../api/teamspace.js';
 import type { Action } from '../../apply/actions.js';
 import type { Pair } from '../../apply/converge.js';
+import { editMetadata } from '../../apply/metadata.js';
 import { stalled, type Verdict } from '../../apply/status.js';
 import type { ResourceQuota } from '../../kube/builtin.js';
-import type { Stored } from '../../kube/objects.js';
+import type { PatchOperation, Stored } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
 import { entry, filterKeys, nonEmpty, sameJson } from '../../support/json.js';
 import { requestId, serialIn } from './budget.js';
@@ -104,27 +106,40 @@ export function enforcement({ desired, live }: Pair): { before: Action[]; after:
   const hard = wanted?.spec?.hard ?? {};
   const looser = (limits: Amounts | undefined): string[] =>
     Object.keys(hard).filter((key) => entry(limits, key) === undefined || amountOf(limits, key) > amountOf(hard, key));
-  const write = (value: Amounts): Action[] =>
+  const write = (...operations: PatchOperation[]): Action[] =>
     wanted
-      ? [
-          {
-            type: 'patch',
-            kind: TEAM_QUOTA,
-            object: wanted,
-            operations: [{ op: 'add', path: '/status/hard', value }],
-            subresource: 'status',
-            anyVersion: true,
-          },
-        ]
+      ? [{ type: 'patch', kind: TEAM_QUOTA, object: wanted, operations, subresource: 'status', anyVersion: true }]
       : [];
   const lowering = found ? looser(found.spec?.hard) : [];
+  const value = { ...found?.status?.hard, ...filterKeys(hard, (key) => lowering.includes(key)) };
+  // Neither can loosen anything by landing late.
   return {
     before:
       lowering.length > 0
-        ? write({ ...found?.status?.hard, ...filterKeys(hard, (key) => lowering.includes(key)) })
+        ? write(
+            { op: 'test', path: '/spec/hard', value: found?.spec?.hard },
+            { op: 'add', path: '/status/hard', value },
+          )
         : [],
-    after: lowering.length > 0 || looser(found?.status?.hard).length > 0 ? write(hard) : [],
+    after:
+      lowering.length > 0 || looser(found?.status?.hard).length > 0
+        ? write({ op: 'copy', from: '/spec/hard', path: '/status/hard' })
+        : [],
   };
+}
+
+/**
+ * Where the team holds more than its quota has, a raise got no answer and may still land. Before that share is given
+ * back, this gives the quota another version than the one that the raise names.
+ */
+export function fence(quota: Stored<ResourceQuota> | undefined, share: Share | undefined): Action[] {
+  const unlanded = keysAbove(share?.hard, quota?.spec?.hard).filter(
+    (key) =>
+      entry(quota?.spec?.hard, key) !== undefined && amountOf(share?.requested, key) < amountOf(share?.hard, key),
+  );
+  if (!quota || unlanded.length === 0) return [];
+  const { annotations, resourceVersion } = quota.metadata;
+  return editMetadata(TEAM_QUOTA, quota, { annotations: { ...annotations, [Annotation.fence]: resourceVersion } });
 }
 
 interface QuotaWrites {
@@ -134,12 +149,14 @@ interface QuotaWrites {
   versions: ResourceQuota[];
   /** Whether the first of those writes lowered the status. */
   exact: boolean;
+  /** Whether the quota is past the version that was read, so that no earlier write can land on it any more. */
+  fenced: boolean;
 }
 
 /** The share after the plan's writes. It shrinks only by what is certainly neither allowed nor in use. */
 export function nextShare(
   share: Share,
-  { limits, versions, exact }: QuotaWrites,
+  { limits, versions, exact, fenced }: QuotaWrites,
   confirmedUse: Amounts | undefined,
   now: number,
 ): Share {
@@ -149,7 +166,9 @@ export function nextShare(
     [quota?.spec?.hard, quota?.status?.hard].every(
       (hard) => entry(hard, key) !== undefined && amountOf(hard, key) <= amountOf(limits, key),
     );
-  const lowered = keysAbove(share.hard, limits).filter((key) => entry(limits, key) !== undefined && isEnforced(key));
+  const lowered = keysAbove(share.hard, limits).filter(
+    (key) => fenced && entry(limits, key) !== undefined && isEnforced(key),
+  );
   // A raise counts even if its write failed, since it may have happened all the same.
   const takes = (key: string): boolean => lowered.includes(key) || amountOf(limits, key) >= amountOf(share.hard, key);
   const hard = amountsFor(keys, (key) => (takes(key) ? entry(limits, key) : undefined) ?? entry(share.hard, key));

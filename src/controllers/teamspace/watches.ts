@@ -5,7 +5,7 @@ import { TEAMSPACE_CLASS, type TeamSpaceClass } from '../../api/teamspace-class.
 import { TEAMSPACE_GRANT, type TeamSpaceGrant } from '../../api/teamspace-grant.js';
 import { View } from '../../apply/view.js';
 import { compact, type WatchSpec } from '../../apply/watch.js';
-import { NAMESPACE, type Namespace } from '../../kube/builtin.js';
+import { NAMESPACE, type Namespace, VOLUME_CLAIM } from '../../kube/builtin.js';
 import { isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
 import { orThrow } from '../../kube/read.js';
 import { entry, filterKeys, sameJson } from '../../support/json.js';
@@ -63,6 +63,18 @@ export const GRANTS: WatchSpec<TeamSpaceGrant> = {
   transform: (grant) => compact(grant, ['spec', 'status'], 'none'),
   covers: () => true,
   indexes: ({ spec }) => [String(spec?.teamSpace)],
+};
+
+/** Indexed by namespace. All that matters of one is that it exists. */
+export const VOLUMES: WatchSpec = {
+  kind: VOLUME_CLAIM,
+  bounded: true,
+  transform: ({ apiVersion, kind, metadata: { name, namespace, uid, resourceVersion } }) => ({
+    apiVersion,
+    kind,
+    metadata: { name, namespace, uid, resourceVersion },
+  }),
+  indexes: ({ metadata }) => [metadata.namespace ?? ''],
 };
 
 /**

@@ -97,7 +97,8 @@ test('team-<name> that lost all labels and annotations heals by itself', async (
   await cluster.startWorker();
   await cluster.reaches('wiped');
   await onlyOneStays('team-wiped');
-  expect((await cluster.admin.get(NAMESPACE, 'team-wiped')).metadata.labels).toEqual(labels);
+  const { 'platform.labhub.io/node-access': moot, ...declared } = labels;
+  expect((await cluster.admin.get(NAMESPACE, 'team-wiped')).metadata.labels).toEqual(declared);
 });
 
 test('in an adopted namespace that lost them access ends, and the command in the status mends the rest', async () => {
@@ -225,7 +226,7 @@ test('a class that stalls a team still tightens it', async () => {
   expect(spec.egress).toContainEqual({ to: [{ ipBlock: { cidr: '192.0.2.0/24' } }] });
 });
 
-test("a team restored with no status and no class loses its own removed member, and keeps the class's", async () => {
+test("a team restored with no status and no class loses the class's members, and its own that are removed", async () => {
   await cluster.admin.create(TEAMSPACE_CLASS, teamClass('lost', { defaults: withoutLeaver }));
   await cluster.admin.create(TEAMSPACE, team('amnesiac', { className: 'lost', members: members.slice(1) }));
   await cluster.reconcile();
@@ -233,9 +234,10 @@ test("a team restored with no status and no class loses its own removed member, 
   await cluster.edit(TEAMSPACE, { name: 'amnesiac', subresource: 'status' }, { status: null });
   await cluster.reconcile();
   await holds('leaves', 'team-amnesiac', 'admin');
+  await holds('stays', 'team-amnesiac', 'none');
   await cluster.editTeam('amnesiac', { members: null });
   await cluster.reconcile();
-  await onlyOneStays('team-amnesiac');
+  await holds('leaves', 'team-amnesiac', 'none');
 });
 
 test.each([

@@ -88,6 +88,15 @@ spec:
         resources:
           - namespaces
         scope: "*"
+      - apiGroups:
+          - platform.labhub.io
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - teamspaceclaims
+        scope: "*"
   validations:
     - expression: request.resource.resource != 'teamspaces' || variables.policy != 'Forbid'
       message: This TeamSpace has deletionPolicy Forbid. Set its own to Retain or Delete first
@@ -95,14 +104,17 @@ spec:
     - expression: "!(variables.cascade == 'Foreground' && !has(oldObject.metadata.deletionTimestamp) && (variables.retains || !variables.grace.startsWith('0')) && variables.mayStillOwn)"
       message: The worker has not confirmed Retain or the grace yet, and a foreground delete could still take the namespace. Wait for its status, or use --cascade=background
       reason: Forbidden
-    - expression: "!(variables.cascade == 'Orphan' && variables.graceInForce && !variables.retains && !('orphan' in oldObject.metadata.?finalizers.orValue([])))"
+    - expression: "!(variables.cascade == 'Orphan' && (variables.graceInForce || (!variables.grace.startsWith('0') && !oldObject.?status.?namespace.hasValue())) && !variables.retains && !('orphan' in oldObject.metadata.?finalizers.orValue([])))"
       message: With a deletionGrace, --cascade=orphan cannot be told from a plain delete. To keep the namespace, set deletionPolicy Retain first
+      reason: Forbidden
+    - expression: request.resource.resource != 'teamspaceclaims' || variables.cascade != 'Orphan'
+      message: Deleting a claim deletes its namespace, even with --cascade=orphan. To keep the namespace, keep the claim, or have an administrator make it an ordinary team
       reason: Forbidden
     - expression: request.resource.resource != 'namespaces' || oldObject.metadata.?labels[?'platform.labhub.io/protected'].orValue('') != 'true'
       messageExpression: "'TeamSpace ' + oldObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' has deletionPolicy Forbid. Change that first, or, if the TeamSpace is gone, remove the label platform.labhub.io/protected'"
       reason: Forbidden
   variables:
-    - expression: "request.resource.resource != 'teamspaces' ? '' : request.?options.?orphanDependents.orValue(false) ? 'Orphan' : request.?options.?propagationPolicy.orValue('')"
+    - expression: "request.resource.resource == 'namespaces' ? '' : request.?options.?orphanDependents.orValue(false) ? 'Orphan' : request.?options.?propagationPolicy.orValue('')"
       name: cascade
     - expression: oldObject.?spec.?deletionPolicy.orValue(oldObject.?status.?classProtection.?deletionPolicy.orValue(''))
       name: policy
@@ -112,7 +124,7 @@ spec:
       name: retains
     - expression: oldObject.?status.?deletionGrace.orValue('') != ''
       name: graceInForce
-    - expression: "(oldObject.?status.?deletionPolicy.orValue('') == 'Delete' && !variables.graceInForce) || ('platform.labhub.io/cleanup' in oldObject.metadata.?finalizers.orValue([]) && oldObject.metadata.generation > 1 && !oldObject.?status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) >= oldObject.metadata.generation - (c.type == \"Ready\" && c.status == \"True\" ? 1 : 0)))"
+    - expression: "(oldObject.?status.?deletionPolicy.orValue('') == 'Delete' && !(oldObject.?status.?deletionGrace.orValue('') != '')) || ('platform.labhub.io/cleanup' in oldObject.metadata.?finalizers.orValue([]) && oldObject.metadata.generation > 1 && !oldObject.?status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) >= oldObject.metadata.generation - (c.type == \"Ready\" && c.status == \"True\" ? 1 : 0)))"
       name: mayStillOwn
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -125,6 +137,70 @@ metadata:
   name: teamspace-forbid-deletion
 spec:
   policyName: teamspace-forbid-deletion
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confirm-class-protection
+spec:
+  failurePolicy: Ignore
+  matchConditions:
+    - expression: oldObject.?spec.?className.orValue(oldObject.?status.?applied.?className.orValue('')) == params.metadata.name
+      name: its-class
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector:
+      matchExpressions:
+        - key: platform.labhub.io/claim
+          operator: DoesNotExist
+    resourceRules:
+      - apiGroups:
+          - platform.labhub.io
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - teamspaces
+        scope: "*"
+  paramKind:
+    apiVersion: platform.labhub.io/v1alpha1
+    kind: TeamSpaceClass
+  validations:
+    - expression: variables.policy != 'Forbid'
+      message: This TeamSpace has deletionPolicy Forbid. Set its own to Retain or Delete first
+      reason: Forbidden
+    - expression: "!(variables.cascade == 'Foreground' && !has(oldObject.metadata.deletionTimestamp) && (variables.policy == 'Retain' || !variables.grace.startsWith('0')) && ((oldObject.?status.?deletionPolicy.orValue('') == 'Delete' && !(oldObject.?status.?deletionGrace.orValue('') != '')) || ('platform.labhub.io/cleanup' in oldObject.metadata.?finalizers.orValue([]) && oldObject.metadata.generation > 1 && !oldObject.?status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) >= oldObject.metadata.generation - (c.type == \"Ready\" && c.status == \"True\" ? 1 : 0)))))"
+      message: The worker has not confirmed Retain or the grace yet, and a foreground delete could still take the namespace. Wait for its status, or use --cascade=background
+      reason: Forbidden
+  variables:
+    - expression: "request.?options.?orphanDependents.orValue(false) ? 'Orphan' : request.?options.?propagationPolicy.orValue('')"
+      name: cascade
+    - expression: "oldObject.?spec.?deletionPolicy.hasValue() ? '' : params.?spec.?defaults.?deletionPolicy.orValue('')"
+      name: policy
+    - expression: "oldObject.?spec.?deletionGrace.hasValue() ? '0s' : params.?spec.?defaults.?deletionGrace.orValue('0s')"
+      name: grace
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confirm-class-protection
+spec:
+  paramRef:
+    parameterNotFoundAction: Allow
+    selector: {}
+  policyName: teamspace-confirm-class-protection
   validationActions:
     - Deny
 ---

@@ -33,6 +33,12 @@ export function withMissingOptions(declared: Declared[], { team, extras, objectK
     const observed = extras.objects.get(objectId(object));
     return inventory.some((ref) => objectId(ref) === objectId(object)) || Boolean(observed && written(observed));
   };
+  const lacksRole = (manifest: KubeObject): boolean => {
+    const [{ options }, { roleRef }] = [objectKinds, manifest as Partial<RoleBinding>];
+    const isLeftOut =
+      roleRef?.kind === 'ClusterRole' && !options.roles.includes(roleRef.name) && !isGiven(options, 'roles');
+    return isLeftOut && inventory.some((ref) => objectId(ref) === objectId(manifest));
+  };
   const stranded = inventory.filter(
     (ref) =>
       !extras.objects.has(objectId(ref)) &&
@@ -40,9 +46,12 @@ export function withMissingOptions(declared: Declared[], { team, extras, objectK
       !declared.some(({ manifest }) => objectId(manifest) === objectId(ref)),
   );
   return [
-    ...declared.map((one) =>
-      isMissing(one.manifest, one.problem) ? { ...one, problem: optionMissing(one.manifest, objectKinds) } : one,
-    ),
+    ...declared.map((one) => {
+      if (isMissing(one.manifest, one.problem)) return { ...one, problem: optionMissing(one.manifest, objectKinds) };
+      return one.problem && lacksRole(one.manifest)
+        ? { ...one, problem: { ...one.problem, reason: 'OptionMissing' } }
+        : one;
+    }),
     ...stranded.map((manifest) => ({ manifest, problem: optionMissing(manifest, objectKinds) })),
   ];
 }

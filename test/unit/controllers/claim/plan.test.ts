@@ -98,7 +98,16 @@ test.each([
   ['deleted after its mark was removed', { ...gone, team: team('p--pr') }, [RELEASE]],
   ['deleted while its CRD cannot be read', { ...gone, uninstalling: UNKNOWN, withSpec }, []],
   ['deleted while its team cannot be read', { ...gone, read: UNKNOWN }, []],
-  ['due', { ...due, team: made(at('11:00')) }, ['delete TeamSpaceClaim']],
+  ['due, and whose team is going', { ...due, team: deleting(made(at('11:00'))) }, ['delete TeamSpaceClaim']],
+  [
+    'deleted with --cascade=orphan',
+    {
+      ...gone,
+      change: (one) =>
+        deleting({ ...one, metadata: { ...one.metadata, finalizers: [...one.metadata.finalizers, 'orphan'] } }),
+    },
+    [RELEASE],
+  ],
   [
     'due, and refused, and whose team is suspended',
     { ...due, parent: { claims: undefined }, team: withSpec(made(at('11:00')), { suspend: true }) },

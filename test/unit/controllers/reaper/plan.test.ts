@@ -46,7 +46,7 @@ test.each([
   ['a new team had expired, and was changed', { teams: [successor('Expired', 0)] }, []],
   ['a new team asks for another namespace', { teams: [team('a', { namespace: 'other' }, { uid: 'new' })] }, GOES],
 ])('when %s', (_, { workerMs = 0, serverMs = 0, ...seen }, expected) => {
-  const clock = { now: Date.parse(DUE) + workerMs, serverNow: Date.parse(DUE) + serverMs };
+  const clock = { localNow: Date.parse(DUE) + workerMs, now: Date.parse(DUE) + serverMs };
   const { steps } = planReaping({ namespace: marked, teams: [], foreseen: true, ...seen }, clock);
   expect(steps.map(({ type, record }) => record?.namespace.outcome ?? type)).toEqual(expected);
 });

@@ -97,8 +97,14 @@ describe('a share of 6 pods', () => {
     ['grows though the raise may have failed', 8, [quota(6)], false, [8]],
   ])('%s', (_, limit, versions, exact, [hard, inUse]) => {
     const share = { parent: 'p', serial: 1, hard: pods(6), requested: pods(limit) };
-    const next = nextShare(share, { limits: pods(limit), versions, exact }, undefined, 0);
+    const next = nextShare(share, { limits: pods(limit), versions, exact, fenced: true }, undefined, 0);
     expect([next.hard, next.inUse]).toEqual([pods(hard), pods(inUse)]);
+  });
+
+  test('stays while an earlier raise could still land', () => {
+    const share = { parent: 'p', serial: 1, hard: pods(6), requested: pods(2) };
+    const writes = { limits: pods(2), versions: [quota(2, 2, 0)], exact: false, fenced: false };
+    expect(nextShare(share, writes, undefined, 0).hard).toEqual(pods(6));
   });
 
   test.each([

@@ -62,7 +62,10 @@ test.each([
   [1e10, 3_600_000],
 ])('an expiry %d ms ahead is noted, and looked at again in %d ms', (at, recheckInMs) => {
   const expiresAt = new Date(at).toISOString();
-  expect(conclude(changed({ expiresAt }))).toMatchObject({ recheckInMs, status: { expiresAt } });
+  expect(conclude({ team: withSpec(before.team, { expiresAt }) })).toMatchObject({
+    recheckInMs,
+    status: { expiresAt },
+  });
 });
 
 test('a deletion that others hold says who', () => {

@@ -12,6 +12,7 @@ import {
   settled,
   stepsOf,
   UNKNOWN,
+  withMetadata,
   withSpec,
 } from '../../../support/observations.js';
 
@@ -150,7 +151,12 @@ describe('the reference', () => {
 
   test.each([
     ['confirmed', owned.team, 'Deleted'],
-    ['not yet in any status', { ...owned.team, status: undefined }, 'Retained'],
+    ['on a namespace that the team has only just made', { ...owned.team, status: undefined }, 'Deleted'],
+    [
+      'on an older one, and not yet in any status',
+      withMetadata({ ...owned.team, status: undefined }, { creationTimestamp: '2026-01-01T00:00:00Z' }),
+      'Retained',
+    ],
     ['not confirmed', toDelete, 'Retained'],
   ])('that is %s gives the outcome', (_, subject, outcome) => {
     const actions = actionsOf(

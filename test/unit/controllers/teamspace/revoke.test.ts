@@ -1,6 +1,8 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { DEFAULT_SCHEMA_OPTIONS } from '../../../../src/api/installation.js';
 import { objectId } from '../../../../src/controllers/teamspace/access.js';
+import { teamSetup } from '../../../../src/controllers/teamspace/declaration.js';
 import { planTeam } from '../../../../src/controllers/teamspace/plan.js';
 import { ROLE_BINDING } from '../../../../src/kube/builtin.js';
 import { binding } from '../../../support/manifests.js';
@@ -98,6 +100,10 @@ test('whatever is observed, every plan first takes away all access that was with
     }) => {
       const before = settled({ className: 'c', members: own }, { defaults: { members: inherited } });
       const classKnown = classIs === 'there' || classIs === 'invalid';
+      const mayBeUninstalling = teamIs !== 'live' && reads.uninstalling.value !== false;
+      const classGone = classIs === 'absent' && !mayBeUninstalling;
+      // With no status and no word on the class, anyone may be its member.
+      fc.pre(teamIs !== 'restored' || classKnown || classGone);
       const live = {
         ...withSpec(before.team, { ...trouble, members: ownNow }),
         status: { ...before.team.status, expiresAt: expirySeen ? PAST : undefined },
@@ -106,8 +112,7 @@ test('whatever is observed, every plan first takes away all access that was with
         live,
         deleting: deleting(live),
         'past our finalizer': withMetadata(deleting(live), { finalizers: [HOLD] }),
-        // With no class either, only the team's own list as the worker saw it can tell who left.
-        restored: { ...live, status: classKnown ? undefined : { declaredMembers: own } },
+        restored: { ...live, status: undefined },
       }[teamIs];
       const namespace = {
         there: before.namespace,
@@ -121,12 +126,21 @@ test('whatever is observed, every plan first takes away all access that was with
       );
       const read = { absent: ABSENT, unknown: UNKNOWN }[classIs] ?? present(teamClass('c', classSpec));
 
-      const after = accessAfter(children, urgentOf({ team, namespace, children, teamClass: read, ...reads }));
+      const after = accessAfter(
+        children,
+        urgentOf({
+          team,
+          namespace,
+          children,
+          teamClass: read,
+          ...reads,
+          ...(teamIs === 'live' && { uninstalling: undefined }),
+        }),
+      );
       const ids = (...lists) => lists.flat().map(({ name, role }) => `${name}:${role}`);
-      const entitled = ids(ownNow, classKnown ? inheritedNow : inherited);
+      const entitled = ids(ownNow, classKnown ? inheritedNow : classGone ? [] : inherited);
       expect(after.filter((id) => !entitled.includes(id))).toEqual([]);
-      const undoubted = teamIs === 'restored' && !classKnown ? ids(ownNow) : entitled;
-      expect(after).toEqual(expect.arrayContaining(ids(own, inherited).filter((id) => undoubted.includes(id))));
+      expect(after).toEqual(expect.arrayContaining(ids(own, inherited).filter((id) => entitled.includes(id))));
     },
   );
   fc.assert(property, { seed: 9, numRuns: 1500 });
@@ -159,11 +173,9 @@ test("whatever a child's state, every plan first takes away the access that its 
       before.children,
       urgentOf({ ...before, team: isDeleting ? deleting(changed) : changed, parent: changed.spec.parent && parent }),
     );
-    const staying =
-      Object.keys(tie).length > 0
-        ? []
-        : inherited.filter((one) => parentIs.state || now.some(({ name }) => name === one.name));
-    const entitled = [...own, ...(Object.keys(tie).length > 0 ? [] : parentIs.state ? inherited : now)];
+    const given = Object.keys(tie).length > 0 || parentIs === ABSENT ? [] : parentIs === UNKNOWN ? inherited : now;
+    const staying = inherited.filter((one) => given.some(({ name }) => name === one.name));
+    const entitled = [...own, ...given];
     const ids = (list) => list.map(({ name }) => `${name}:edit`);
     expect(after.filter((id) => !ids(entitled).includes(id))).toEqual([]);
     expect(after).toEqual(expect.arrayContaining(ids([...own, ...staying])));
@@ -190,10 +202,14 @@ test.each([
   expect(stepsOf(urgentOf({ ...state, ...change(state) }))).not.toContain('apply RoleBinding');
 });
 
-test('a declared binding goes when its role is no longer offered', () => {
+test.each([
+  [['roles'], ['delete RoleBinding']],
+  [[], []],
+])('a declared binding of a role that is not offered, with the options %j given, gets %j', (given, steps) => {
   const object = binding('ops', 'cluster-admin', ['eve'], 'ClusterRole');
   const live = present(withMetadata(object, { uid: 'ops-uid' }));
   const observed = { ref: object, kind: ROLE_BINDING, live, entry: { uid: 'ops-uid' } };
   const extras = { objects: new Map([[objectId(object), observed]]) };
-  expect(stepsOf(urgentOf({ ...settled({ objects: [object] }), extras }))).toEqual(['delete RoleBinding']);
+  const { objectKinds } = teamSetup({ ...DEFAULT_SCHEMA_OPTIONS, given });
+  expect(stepsOf(urgentOf({ ...settled({ objects: [object] }), extras, objectKinds }))).toEqual(steps);
 });

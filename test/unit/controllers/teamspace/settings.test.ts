@@ -115,7 +115,7 @@ describe('who stays entitled', () => {
   const applied = { pods: 1, cpu: '1', members: [user('own', 'edit')], classMembers: [user('inherited', 'view')] };
   const validators = teamSetup(DEFAULT_SCHEMA_OPTIONS);
   test.each([
-    ['the class is missing', { className: 'c' }, { state: 'absent' }, ['inherited']],
+    ['the class is missing', { className: 'c' }, { state: 'absent' }, []],
     ['the class cannot be read', { className: 'c' }, { state: 'unknown', error: new Error('no') }, ['inherited']],
     ['the class is empty', { className: 'c' }, { state: 'present', value: teamClass('c', {}) }, []],
     ['the class was taken off', { members: applied.members }, undefined, ['own']],

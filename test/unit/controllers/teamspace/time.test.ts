@@ -43,7 +43,7 @@ test.each([
 
 test.each([
   ['before its time', base.team, present([night]), [-1, -1], 1],
-  ["at the worker's time", given(), present([night]), [0, -1], 0],
+  ["at the worker's time", given(), present([night]), [0, -1], 1],
   ["at the API server's time", given(), present([night]), [-1, 0], 0],
   ['for another UID', withMetadata(base.team, { uid: 'other' }), present([night]), [-1, -1], 0],
   ['once it has ended', given({ endedAt: END }), present([night]), [-1, -1], 0],
@@ -52,8 +52,8 @@ test.each([
   ['new on a suspended team', withSpec(base.team, { suspend: true }), present([night]), [-1, -1], 0],
   ['begun before a suspension', withSpec(given(), { suspend: true }), present([night]), [-1, -1], 1],
 ])('a grant %s', (_, team, grants, offsets, count) => {
-  const [now, serverNow] = offsets.map((offset) => Date.parse(END) + offset);
-  expect(grantsInForce(team, grants, { now, serverNow })).toHaveLength(count);
+  const [localNow, now] = offsets.map((offset) => Date.parse(END) + offset);
+  expect(grantsInForce(team, grants, { now, localNow })).toHaveLength(count);
 });
 
 test("whatever is observed, a grant's member is taken out first once it has ended", () => {
@@ -68,8 +68,6 @@ test("whatever is observed, a grant's member is taken out first once it has ende
     fc.constantFrom(present([night]), present([]), UNKNOWN),
     fc.constantFrom('live', 'deleting', 'restored'),
     (trouble, grants, state) => {
-      // With neither a status nor the grant, nothing tells that it was we who gave the access.
-      fc.pre(state !== 'restored' || grants.value?.length === 1);
       const live = withSpec(given(), trouble);
       const team = { live, deleting: deleting(live), restored: { ...live, status: undefined } }[state];
       const observation = observationOf({ ...base, team, children, grants, parent: trouble.parent && ABSENT });
@@ -82,7 +80,7 @@ test("whatever is observed, a grant's member is taken out first once it has ende
 
 test('no sequence of classes weakens the protection that a team has had', () => {
   const defaults = fc.record({
-    deletionPolicy: fc.constantFrom(undefined, 'Retain', 'Forbid', 'Misspelt'),
+    deletionPolicy: fc.constantFrom(undefined, 'Delete', 'Retain', 'Forbid', 'Misspelt'),
     deletionGrace: fc.constantFrom(undefined, '0s', '1h', '7d'),
   });
   const read = fc.oneof(
