@@ -14,6 +14,7 @@ import { revocation } from './measures/revocation.js';
 import { rotation } from './measures/rotation.js';
 import { tenants } from './measures/tenants.js';
 import { unrelated } from './measures/unrelated.js';
+import { volumes } from './measures/volumes.js';
 import { kubectlLoop, writes } from './measures/writes.js';
 import { progress } from './rig.js';
 import { type Figure, meetsAim, ratios, ROUNDS, spread } from './stats.js';
@@ -30,6 +31,7 @@ const MEASURES: Record<string, (rounds: number | undefined, seed: number) => Pro
   scale,
   recovery,
   unrelated,
+  volumes,
   churn,
   tenants,
   rotation,
