@@ -1,7 +1,7 @@
 /** What a claim promises. Its TeamSpace is also held to all that any team is. */
 import { isDeepStrictEqual } from 'node:util';
 import { findCondition, isReady } from '../../src/api/conditions.js';
-import { FINALIZER, Label, QUOTA_NAME } from '../../src/api/names.js';
+import { Annotation, FINALIZER, Label, QUOTA_NAME } from '../../src/api/names.js';
 import { TEAMSPACE, type TeamSpace } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLAIM, type TeamSpaceClaim } from '../../src/api/teamspace-claim.js';
 import { NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
@@ -30,7 +30,8 @@ function ofClaims(name: string, check: (claim: Claim, world: World) => Generator
 /** The actions use only seconds and hours. */
 const msOf = (duration: string): number => parseInt(duration) * (duration.endsWith('h') ? 3_600_000 : 1000);
 
-const endOf = (team: TeamSpace, ttl: string): number => Date.parse(team.metadata.creationTimestamp ?? '') + msOf(ttl);
+const endOf = (team: TeamSpace, ttl: string): number =>
+  Date.parse(team.metadata.annotations?.[Annotation.claimedAt] ?? '') + msOf(ttl);
 
 const named = ({ journal }: World, name: string): Life<TeamSpace>[] =>
   journal.lives(TEAMSPACE).filter((team) => team.name === name);
@@ -71,7 +72,7 @@ function refusals(world: World, claim: Claim, revision: number): string[] {
       (amount(pods) > amount(claims?.defaults?.pods ?? 1) && !budget?.pods && !className) ||
       (amount(cpu) > amount(claims?.defaults?.cpu ?? 1) && !budget?.['requests.cpu']),
     TTLTooLong: ttl && claims?.maxTTL && msOf(ttl) > msOf(claims.maxTTL),
-    Expired: team && ttl && endOf(team, ttl) <= now,
+    Expired: team && ttl && endOf(team, ttl) <= now && endOf(team, ttl) !== Date.parse(team.spec?.expiresAt ?? ''),
     TooManyClaims: !team && claims && placesTaken(world, parentNameOf(claim), revision).size >= claims.max,
   };
   return Object.entries(causes).flatMap(([reason, holds]) => (holds ? [reason] : []));
@@ -86,7 +87,9 @@ export const CLAIM_INVARIANTS: Invariant[] = [
     if (claim.deletion && !expired && !world.user.deleted.has(claim.uid) && namespace && !isDeleting(namespace))
       yield 'nobody deleted it, and it had not expired';
     if (claim.deletion && !claim.isGone) yield 'its deletion hangs';
-    if (!claim.deletion && expired && ownerAt(world, claim, began)) yield 'it has expired, and is still there';
+    const extended = world.journal.get(TEAMSPACE, claimedName(claim))?.status?.expiryExtendedTo;
+    if (!claim.deletion && expired && !extended && ownerAt(world, claim, began))
+      yield 'it has expired, and is still there';
   }),
 
   ofClaims("A deleted claim's TeamSpace goes", function* (claim, world) {

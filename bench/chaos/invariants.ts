@@ -27,13 +27,12 @@ import {
   declaredGrace,
   declaredPolicy,
   entitled,
+  expiryOf,
   fittingOutcomes,
   grantsInForce,
   GUEST,
   isBelow,
-  lacksClassOrParent,
   lastHolderOf,
-  lastMoments,
   mustGo,
   namespaceOf,
   namespacesOf,
@@ -116,9 +115,6 @@ export const INVARIANTS: Invariant[] = [
   }),
 
   ofTeams('No revocation is missing', function* (team, world) {
-    // With no settings in the status, a removed member cannot be told from one of a missing class or parent.
-    const everReady = team.versions.some(({ status }) => findCondition(status, 'Ready')?.status === 'True');
-    if (!everReady && lastMoments(world, team).some((at) => lacksClassOrParent(world, team.last, at))) return;
     const [members, namespace] = [entitled(world, team), namespaceOf(team.last)];
     const found = new Set<string>();
     for (const revision of revocationMoments(world, team)) {
@@ -155,7 +151,8 @@ export const INVARIANTS: Invariant[] = [
     const { spec, status, metadata } = team.deletion ?? team.last;
     // A deletionTimestamp is in whole seconds, and so are the expiries that the actions set.
     const now = metadata.deletionTimestamp ? Date.parse(metadata.deletionTimestamp) : Date.now();
-    const expired = !spec?.suspend && spec?.expiresAt === status?.expiresAt && Date.parse(spec?.expiresAt ?? '') <= now;
+    const expired =
+      !spec?.suspend && spec?.expiresAt === status?.expiresAt && expiryOf(team.deletion ?? team.last) <= now;
     if (team.deletion && !expired && !world.user.deleted.has(team.uid) && !claimHadEnded(world, team))
       yield 'nobody deleted it, and it had not expired';
     if (team.deletion && !team.isGone) yield `its deletion hangs: ${findCondition(team.last.status, 'Ready')?.message}`;

@@ -1,6 +1,6 @@
 /** What the docs promise, worked out from the journal. It shares no logic with the worker. */
 import { isDeepStrictEqual } from 'node:util';
-import { Annotation, CLAIM_SEPARATOR, FINALIZER, Label, NAMESPACE_PREFIX } from '../../src/api/names.js';
+import { Annotation, CLAIM_SEPARATOR, Label, NAMESPACE_PREFIX } from '../../src/api/names.js';
 import type { Member } from '../../src/api/settings.js';
 import { type DeletionPolicy, TEAMSPACE, type TeamSpace } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLAIM, type TeamSpaceClaim } from '../../src/api/teamspace-claim.js';
@@ -68,18 +68,23 @@ export function deleteAfterOf(namespace: Namespace | undefined): number | undefi
   return time ? Date.parse(time) : undefined;
 }
 
-/** An undo carries that over from the team before. */
+/** An undo or a restore carries that over from the team before. */
 function wasCreatedFor({ versions }: Life<Namespace>, uid: string): boolean {
   const taken = versions.findIndex((version) => isMarkedFor(version, uid));
   const before = versions[taken - 1];
   const origin = before?.metadata.annotations?.[Annotation.origin] ?? '';
-  return taken === 0 || (deleteAfterOf(before) !== undefined && origin.startsWith('Created/'));
+  return taken === 0 || origin.startsWith('Created/');
 }
 
 /** A class counts once the status shows it. `undo-invariants.ts` holds the status to the class. */
 export function declaredPolicy(team: Stored<TeamSpace>, namespace: Life<Namespace>): DeletionPolicy {
   const asked = team.spec?.deletionPolicy ?? team.status?.classProtection?.deletionPolicy;
   return asked ?? (wasCreatedFor(namespace, team.metadata.uid) ? 'Delete' : 'Retain');
+}
+
+/** When the worker is to delete it, if it has an expiry. What was found overdue has a later time. */
+export function expiryOf({ status }: TeamSpace): number {
+  return Date.parse(status?.expiryExtendedTo ?? status?.expiresAt ?? '');
 }
 
 export function declaredGrace({ spec, status }: TeamSpace): string | undefined {
@@ -118,7 +123,9 @@ export function reasonToStay({ user }: World, team: Life<TeamSpace>, namespace: 
   if (!deletion || (namespace.deletion && revisionOf(namespace.deletion) < revisionOf(deletion)))
     return 'its TeamSpace had not been deleted';
   const cascade = user.deleted.get(team.uid) ?? 'Background';
-  if (cascade === 'Orphan') return 'its TeamSpace was deleted with --cascade=orphan';
+  // One that was created after the deletion began is empty, and the collector could not know of it.
+  if (cascade === 'Orphan' && namespace.bornAt < revisionOf(deletion))
+    return 'its TeamSpace was deleted with --cascade=orphan';
   const [policy, shown] = [declaredPolicy(deletion, namespace), deletion.status?.deletionPolicy];
   if (policy === 'Delete') return undefined;
   return `at the deletion (${cascade}) the policy was ${policy}, and the status said ${shown ?? 'nothing'}`;
@@ -228,10 +235,6 @@ export function lastMoments({ journal }: World, team: Life<TeamSpace>): number[]
   return momentsOf([...journal.lives(TEAMSPACE_CLASS), ...parents], from, team.goneAt);
 }
 
-export function lacksClassOrParent(world: World, team: TeamSpace, revision: number): boolean {
-  return !classOf(world, team, revision) || (team.spec?.parent !== undefined && !parentOf(world, team, revision));
-}
-
 /** Who may still have access, at any of those moments. */
 export function entitled(world: World, team: Life<TeamSpace>): Member[] {
   const { last } = team;
@@ -243,28 +246,17 @@ export function entitled(world: World, team: Life<TeamSpace>): Member[] {
   return [last.spec, ...inherited, ...granted].flatMap((layer) => layer?.members ?? []);
 }
 
-/** While its class is missing, a team follows the one last applied. If that is gone too, whoever it once named may stay. */
+/** While its class is missing, a team follows the one last applied, if that exists. */
 function classSpecs(world: World, team: TeamSpace, revision: number): (TeamSpaceClassSpec | undefined)[] {
-  const former = world.journal.lives(TEAMSPACE_CLASS).filter(({ name }) => name === team.status?.applied?.className);
-  const found = classOf(world, team, revision) ?? former.find((life) => life.at(revision))?.at(revision)?.spec;
-  return found ? [found] : former.flatMap(({ versions }) => versions.map(({ spec }) => spec));
+  const former = world.journal.get(TEAMSPACE_CLASS, team.status?.applied?.className ?? '', undefined, revision);
+  return [classOf(world, team, revision) ?? former?.spec];
 }
 
-/** The same, except that a parent's deletion waits for its children: whom it had removed by then has no access. */
+/** The same for its parent. */
 function parentSpecs(world: World, team: TeamSpace, revision: number): TeamSpace['spec'][] {
   if (!team.spec?.parent || team.spec.inheritMembers === false) return [];
-  const former = world.journal
-    .lives(TEAMSPACE)
-    .filter(({ name, bornAt }) => name === team.status?.applied?.parent && bornAt <= revision);
-  const found = parentOf(world, team, revision) ?? former.at(-1)?.at(revision);
-  if (found) return [found.spec];
-  const waited = former.findLast(
-    ({ deletion }) => deletion?.metadata.finalizers?.includes(FINALIZER) && !deletion.spec?.parent,
-  );
-  return former
-    .flatMap(({ versions }) => versions)
-    .filter((version) => revisionOf(version) >= (waited?.goneAt ?? 0))
-    .map(({ spec }) => spec);
+  const former = world.journal.get(TEAMSPACE, team.status?.applied?.parent ?? '', undefined, revision);
+  return [(parentOf(world, team, revision) ?? former)?.spec];
 }
 
 export const parentNameOf = ({ first }: Life<TeamSpaceClaim>): string =>

@@ -27,7 +27,7 @@ export function expectedReasons(world: World, team: Life<TeamSpace>): string[] {
   const { podSecurity, isolation } = securityOf(world, team.last);
   const causes = {
     Suspended: spec?.suspend,
-    Expired: spec?.expiresAt && Date.parse(spec.expiresAt) <= Date.now(),
+    Expired: spec?.expiresAt && !team.last.status?.expiryExtendedTo && Date.parse(spec.expiresAt) <= Date.now(),
     ParentNotFound: spec?.parent && !parent,
     InvalidParent: parent?.spec?.parent,
     // The parent's class may hold the budget.
