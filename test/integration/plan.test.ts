@@ -8,7 +8,9 @@ import {
   NAMESPACE,
   POD,
   RESOURCE_QUOTA,
+  ROLE_BINDING,
   SERVICE_ACCOUNT,
+  VOLUME_CLAIM,
 } from '../../src/kube/builtin.js';
 import { useCluster } from '../support/cluster.js';
 import { teamspace } from '../support/command.js';
@@ -19,7 +21,7 @@ import { eventually } from '../support/wait.js';
 // With no controller manager, nothing changes between a plan and its check.
 const cluster = useCluster({ controllerManager: false });
 const TEAM_KINDS = ['namespaces', 'resourcequotas', 'limitranges', 'networkpolicies', 'rolebindings'];
-const OUR_KINDS = ['customresourcedefinitions', 'teamspaces', 'teamspaceclasses', 'webapps'];
+const OUR_KINDS = ['customresourcedefinitions', 'teamspaces', 'teamspaceclasses', 'teamspaceclaims', 'webapps'];
 const ALL_KINDS = [...OUR_KINDS, ...TEAM_KINDS, 'pods', 'deployments', 'services', 'configmaps'];
 let reader: string;
 
@@ -199,10 +201,11 @@ test('of two new teams that ask for one namespace, the one with consent adopts i
 });
 
 test('a change to the spec alone is a change, and what kubectl apply would keep is not', async () => {
-  for (const spec of [{ suspend: true }, { expiresAt: '2999-01-01T00:00:00Z' }]) {
-    const report = await plan([adopter(spec)]);
-    expect([report.code, report.actions('adopter')]).toEqual([1, ['change TeamSpace']]);
-  }
+  const report = await plan([adopter({ suspend: true })]);
+  expect([report.code, report.actions('adopter')]).toEqual([1, ['change TeamSpace']]);
+  // The namespace records an expiry, for a restore.
+  const dated = await plan([adopter({ expiresAt: '2999-01-01T00:00:00Z' })]);
+  expect(dated.actions('adopter')).toEqual(['change TeamSpace', 'change Namespace']);
   await cluster.editTeam('adopter', { suspend: true });
   expect(await planText([adopter()])).toMatchObject({ code: 0, stdout: expect.stringContaining('in spec.suspend') });
 });
@@ -352,14 +355,33 @@ test('--fail-on access sees access that outlasts its removal, and new rules', as
     team('bound', { members }),
     ruled(['pods']),
   );
-  await cluster.must('-n team-bound create rolebinding own --clusterrole=edit --user=kim'.split(' '));
+  for (const name of ['bound', 'given'])
+    await cluster.must(`-n team-${name} create rolebinding own --clusterrole=admin --user=kim --user=other`.split(' '));
   const prune = (name, repository) =>
     gate('access', name, [ruled(['pods'])], '--prune', '-l', `repository=${repository}`);
   const kim = { role: 'edit', subject: { kind: 'User', name: 'kim' } };
   const kept = { code: 1, access: [], keptAccess: [kim], warnings: [expect.stringContaining('User kim keeps edit')] };
   expect(await prune('stays', 'retained')).toMatchObject(kept);
-  expect(await prune('given', 'class')).toMatchObject(kept);
-  expect(await gate('access', 'bound', [team('bound')])).toMatchObject(kept);
+  const asAdmin = { ...kim, role: 'admin' };
+  expect(await prune('given', 'class')).toMatchObject({
+    code: 1,
+    access: [{ change: 'lose', ...kim }],
+    keptAccess: [asAdmin],
+    warnings: [expect.stringMatching(/stays as it is until 2.*User kim keeps admin/)],
+  });
+  const demoted = await gate('access', 'bound', [team('bound', { members: [user('kim', 'view')] })]);
+  expect(demoted.keptAccess).toEqual([asAdmin]);
+  const removed = await gate('access', 'bound', [team('bound')]);
+  expect([removed.access.map(({ change, role }) => `${change} ${role}`).sort(), removed.keptAccess]).toEqual([
+    ['lose admin', 'lose edit'],
+    undefined,
+  ]);
+  expect(removed.changes).toContainEqual(expect.objectContaining({ action: 'change', name: 'own' }));
+  await cluster.editTeam('bound', { members: null });
+  await eventually(async () => {
+    await cluster.reconcile();
+    expect((await cluster.admin.get(ROLE_BINDING, 'own', 'team-bound')).subjects).toMatchObject([{ name: 'other' }]);
+  });
   const waits = await prune('waits', 'grace');
   expect([waits.access, waits.keptAccess]).toEqual([[{ change: 'lose', ...kim }], undefined]);
   expect((await gate('access', 'ruled', [ruled(['pods', 'configmaps'])])).code).toBe(1);
@@ -394,4 +416,30 @@ test('--fail-on delete sees an expiry and a claim that has left the files, also 
     warnings: [expect.stringContaining('team-host--filed is deleted at once')],
   });
   expect((await gate('delete', 'host--filed', [host, filed], ...prune)).code).toBe(0);
+});
+
+test("--prune knows the grace that a volume gives, and a parent's protection", async () => {
+  const mine = { labels: { repository: 'protected' } };
+  await cluster.provision(
+    team('stateful', {}, mine),
+    team('guard', { deletionPolicy: 'Forbid', members: [user('ann', 'edit')] }, mine),
+    team('guard-gone', { parent: 'guard' }, mine),
+    team('guard-left', { parent: 'guard' }),
+  );
+  const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+  await cluster.admin.create(VOLUME_CLAIM, core(VOLUME_CLAIM.kind, 'data', { namespace: 'team-stateful' }, { spec }));
+  const args = [[team('guard-left', { parent: 'guard' })], '--prune', '-l', 'repository=protected'] as const;
+  expect((await gate('delete', 'stateful', ...args)).warnings).toEqual([
+    expect.stringMatching(/deleted at 2.*unless the team comes back.*persistentvolumeclaims 1 \(data\)/),
+  ]);
+  await cluster.reconcile();
+  // This reader may not list volumes.
+  const report = await plan(...args);
+  expect(report.item('stateful').warnings).toEqual([expect.stringContaining('unless the team comes back')]);
+  expect(['guard', 'guard-gone', 'guard-left'].map((name) => report.item(name).stalled?.reason)).toEqual([
+    'DeletionForbidden',
+    'DeletionForbidden',
+    undefined,
+  ]);
+  expect(report.access('guard-left')).toEqual([]);
 });

@@ -4,7 +4,7 @@ import type { BudgetStatus, TeamSpace, TeamSpaceStatus } from '../../api/teamspa
 import { readAccounts } from '../../controllers/teamspace/accounts.js';
 import { type Account, allocate, oldestFirst, overBudget } from '../../controllers/teamspace/budget.js';
 import { budgetOf, readDeclaration } from '../../controllers/teamspace/declaration.js';
-import { observe, quotaAmong } from '../../controllers/teamspace/observe.js';
+import { quotaAmong } from '../../controllers/teamspace/observe.js';
 import { planTeam } from '../../controllers/teamspace/plan.js';
 import { hardLimits } from '../../controllers/teamspace/settings.js';
 import { shareObstacle } from '../../controllers/teamspace/share.js';
@@ -13,6 +13,7 @@ import { describeObject, isDeleting, type Stored } from '../../kube/objects.js';
 import { orThrow } from '../../kube/read.js';
 import { mapConcurrently } from '../../support/async.js';
 import { entry, mapValues } from '../../support/json.js';
+import { observeAsReader } from '../verify/observe.js';
 import { type Proposal, reachedThrough } from './proposal.js';
 import type { TeamContext } from './team.js';
 
@@ -35,7 +36,7 @@ export async function foreseeBudgets(
   const parents = new Set<string>();
   await mapConcurrently(proposals, CONCURRENCY, async ({ object: team }) => {
     if (isDeleting(team) || !budgetOf(await readDeclaration(team, view, setup))) return;
-    const observation = await observe(team, view, setup, { now });
+    const observation = await observeAsReader(team, view, setup, { now });
     const { share, resolution } = planTeam(observation, { resync: false, now });
     if (!share) return;
     // What is lowered is lowered at once, and its use stays charged.

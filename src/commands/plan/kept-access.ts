@@ -1,10 +1,8 @@
 /** Access that a change seems to end, and does not. It is pure. */
-import { currentReason } from '../../api/conditions.js';
 import { Label } from '../../api/names.js';
-import type { TeamSpace } from '../../api/teamspace.js';
-import { subjectId } from '../../controllers/teamspace/members.js';
-import type { Settings } from '../../controllers/teamspace/settings.js';
-import type { RoleBinding } from '../../kube/builtin.js';
+import { subjectKey } from '../../controllers/teamspace/members.js';
+import type { RemovalStep } from '../../controllers/teamspace/removals.js';
+import type { KubeObject } from '../../kube/objects.js';
 import { some } from '../verify/check.js';
 import { accessChanges, holdersOf } from './changes.js';
 import { title } from './format.js';
@@ -16,27 +14,26 @@ export function noteKept(item: PlanItem, holders: readonly Holder[], cause: stri
   warn(item, `${cause}: ${some(holders.map(({ subject, role }) => `${title(subject)} keeps ${role}`))}.`);
 }
 
-/** An admin can bind themselves, and so outlast their place among the members. */
+/**
+ * Those who lose a role, and whom the worker leaves in a binding that is not declared: one who is still a member, the
+ * namespace's own ServiceAccounts, and for a day those of a missing class or parent. `bindings` are as the plan leaves them.
+ */
 export function noteOutsideBindings(
   item: PlanItem,
   changes: readonly ObjectChange[],
-  existing: readonly RoleBinding[],
+  bindings: readonly KubeObject[],
+  removals: readonly RemovalStep[] = [],
 ): void {
-  const losers = accessChanges(changes).flatMap(({ change, subject }) => (change === 'lose' ? subjectId(subject) : []));
-  const outside = existing.filter(
-    ({ metadata }) =>
-      !metadata.labels?.[Label.team] &&
-      !changes.some(({ kind, name }) => kind === 'RoleBinding' && name === metadata.name),
+  const losers = accessChanges(changes).flatMap(({ change, subject }) =>
+    change === 'lose' ? subjectKey(subject) : [],
   );
-  const holders = [...holdersOf(outside).values()].filter(({ subject }) => losers.includes(subjectId(subject)));
-  noteKept(item, holders, 'A RoleBinding that is not declared stays');
-}
-
-/** A team that loses its class or its parent is stalled with all that those gave it. */
-export function noteInheritedMembers(item: PlanItem, team: TeamSpace, kept: Settings | undefined): void {
-  const { reason = '' } = item.stalled ?? {};
-  if (!['ClassNotFound', 'ParentNotFound'].includes(reason) || currentReason(team) === reason) return;
-  const members = [...(kept?.parentMembers ?? []), ...(kept?.classMembers ?? [])];
-  const holders = members.map(({ role, ...subject }) => ({ role, subject }));
-  noteKept(item, holders, 'The members that it inherited stay');
+  const outside = bindings.filter(({ metadata }) => !metadata.labels?.[Label.team]);
+  const holders = [...holdersOf(outside).values()].filter(({ subject }) => losers.includes(subjectKey(subject)));
+  const waitOf = ({ subject }: Holder): string | undefined =>
+    removals.find(({ removal }) => removal.subject === subjectKey(subject))?.removal.waitsUntil;
+  for (const until of new Set(holders.map(waitOf))) {
+    const wait = until ? ` until ${until}, in case the class or the parent comes back` : '';
+    const kept = holders.filter((holder) => waitOf(holder) === until);
+    noteKept(item, kept, `A RoleBinding that is not declared stays as it is${wait}`);
+  }
 }

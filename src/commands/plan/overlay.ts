@@ -25,6 +25,10 @@ export class OverlayView extends View {
     this.gone.add(`${watch.kind.kind} ${name}`);
   }
 
+  assumeStays(watch: WatchSpec, name: string): void {
+    this.gone.delete(`${watch.kind.kind} ${name}`);
+  }
+
   /** An object that is gone for the plan is still there for a live read, so only a namespace's end shows in one. */
   override get live(): View {
     const live = new OverlayView(this.client);

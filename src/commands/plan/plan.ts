@@ -14,7 +14,7 @@ import { claimOf } from '../../controllers/teamspace/claimed.js';
 import { teamSetup } from '../../controllers/teamspace/declaration.js';
 import { type KindOptions, withServedKinds } from '../../controllers/teamspace/objects/kinds.js';
 import { targetNamespace } from '../../controllers/teamspace/ownership.js';
-import { CLASSES, GRANTS, NAMESPACES, TEAMS } from '../../controllers/teamspace/watches.js';
+import { CLASSES, GRANTS, NAMESPACES, TEAMS, VOLUMES } from '../../controllers/teamspace/watches.js';
 import { APP_CHILD_WATCHES, APP_PODS, WEBAPPS } from '../../controllers/webapp/watches.js';
 import { refuse } from '../../input/errors.js';
 import { accept, type Loaded, type Manifest, ofKind, type Progress } from '../../input/input.js';
@@ -24,6 +24,7 @@ import type { KubeClient, Selector } from '../../kube/client.js';
 import { describeObject, isDeleting, keyOf, type KubeObject, type Stored } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
 import { mapConcurrently } from '../../support/async.js';
+import { readClock } from '../../support/clock.js';
 import { Exit } from '../../support/errors.js';
 import { uniqueBy } from '../../support/json.js';
 import { refuseBadSelector } from '../list/select.js';
@@ -87,7 +88,8 @@ class Planner {
       return this.snapshots.map((snapshot) => snapshot.trusted(listed)).find(Boolean);
     };
     this.view = new OverlayView(client, trusted);
-    this.context = { view: this.view, setup: teamSetup(options), policies: options.policies, now: Date.now() };
+    const { now } = readClock(client.transport.serverNow);
+    this.context = { view: this.view, setup: teamSetup(options), policies: options.policies, now };
   }
 
   async plan(manifests: readonly Manifest[], prune?: Selector): Promise<PlanReport> {
@@ -217,7 +219,8 @@ class Planner {
   /** Of two proposals for one team, the later counts. */
   private async planTeams(proposals: readonly Proposal<TeamSpace>[]): Promise<TeamForecast[]> {
     const { view, context } = this;
-    if (proposals.length > FEW) await this.list(CLASSES, GRANTS, NAMESPACES, ...context.setup.children.values());
+    if (proposals.length > FEW)
+      await this.list(CLASSES, GRANTS, NAMESPACES, VOLUMES, ...context.setup.children.values());
     const teams = await foreseeBudgets(
       [...new Map(proposals.map((team) => [team.object.metadata.name, team])).values()],
       context,

@@ -5,10 +5,10 @@ import { actionsOf } from '../../apply/actions.js';
 import { unreadable } from '../../apply/status.js';
 import { TEAM_BINDING } from '../../controllers/teamspace/children.js';
 import { namespaceOutcome } from '../../controllers/teamspace/deletion.js';
-import { failedRead, observe } from '../../controllers/teamspace/observe.js';
+import { failedRead } from '../../controllers/teamspace/observe.js';
 import { planTeam } from '../../controllers/teamspace/plan.js';
 import { classProtectionOf } from '../../controllers/teamspace/protection.js';
-import { NAMESPACES } from '../../controllers/teamspace/watches.js';
+import { NAMESPACES, TEAMS } from '../../controllers/teamspace/watches.js';
 import { POD, ROLE_BINDING, VOLUME_CLAIM } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import { explain } from '../../kube/errors.js';
@@ -17,6 +17,7 @@ import { type Stored, timestamp } from '../../kube/objects.js';
 import { attempt, ifPresent } from '../../kube/read.js';
 import { filterKeys } from '../../support/json.js';
 import { some } from '../verify/check.js';
+import { observeAsReader } from '../verify/observe.js';
 import { accessChanges, changeOf, holdersOf, objectMap, play } from './changes.js';
 import { noteKept } from './kept-access.js';
 import { itemOf, noteObstacle, type PlanItem, warn } from './report.js';
@@ -25,7 +26,7 @@ import type { TeamContext } from './team.js';
 export async function forecastDeletion(team: Stored<TeamSpace>, { view, setup, now }: TeamContext): Promise<PlanItem> {
   const item = itemOf(team, changeOf(team, undefined, ['spec']));
   const metadata = { ...team.metadata, deletionTimestamp: timestamp(now), finalizers: [FINALIZER] };
-  const observation = await observe({ ...team, metadata }, view, setup, { now });
+  const observation = await observeAsReader({ ...team, metadata }, view, setup, { now });
   noteObstacle(item, failedRead(observation));
   const { name, deleteAfter } = namespaceOutcome(observation, { now });
   const found = observation.target && ifPresent(observation.target);
@@ -36,6 +37,7 @@ export async function forecastDeletion(team: Stored<TeamSpace>, { view, setup, n
   const bindings = (read && ifPresent(read)) ?? [];
   if ((team.spec?.deletionPolicy ?? classProtectionOf(observation)?.deletionPolicy) === 'Forbid') {
     const message = 'It is missing from the input, and deletionPolicy Forbid refuses its deletion.';
+    view.assumeStays(TEAMS, team.metadata.name);
     noteKept(item, [...holdersOf(bindings).values()], 'The team stays');
     return { ...item, stalled: { reason: 'DeletionForbidden', message } };
   }

@@ -8,7 +8,6 @@ import { TEAM_NAMESPACE } from '../../controllers/teamspace/children.js';
 import { defaultsConflict } from '../../controllers/teamspace/conclude.js';
 import { describeGrant } from '../../controllers/teamspace/conclude-grants.js';
 import type { TeamSetup } from '../../controllers/teamspace/declaration.js';
-import { observe } from '../../controllers/teamspace/observe.js';
 import { targetNamespace } from '../../controllers/teamspace/ownership.js';
 import { planTeam, type TeamPlan } from '../../controllers/teamspace/plan.js';
 import { countUse, isCountedFromPods } from '../../controllers/teamspace/pod-use.js';
@@ -20,8 +19,9 @@ import { identityOf, isKind } from '../../kube/kinds.js';
 import { describeObject, isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
 import { attempt, ifPresent } from '../../kube/read.js';
 import { entry, sameJson } from '../../support/json.js';
+import { observeAsReader } from '../verify/observe.js';
 import { accessChanges, changeOf, type ObjectMap, objectMap, play } from './changes.js';
-import { noteInheritedMembers, noteOutsideBindings } from './kept-access.js';
+import { noteOutsideBindings } from './kept-access.js';
 import { OverlayView } from './overlay.js';
 import { nodeAccessWarnings, podSecurityWarnings } from './pod-security.js';
 import { BEING_DELETED, type Proposal, reachedThrough, UNASSIGNED } from './proposal.js';
@@ -56,7 +56,7 @@ export async function forecastTeam(proposal: Proposal<TeamSpace>, context: TeamC
   };
   if (isDeleting(team)) return { item: { ...item, notes: [BEING_DELETED] } };
 
-  let observation = await observe(team, view, setup, { now });
+  let observation = await observeAsReader(team, view, setup, { now });
   let plan = planTeam(observation, { resync: false, now });
   noteObstacle(item, plan.obstacle);
   const unconsented = observation.target && ifPresent(observation.target);
@@ -66,7 +66,7 @@ export async function forecastTeam(proposal: Proposal<TeamSpace>, context: TeamC
     !unconsented.ownership.holder &&
     !unconsented.namespace.metadata.annotations?.[Annotation.adopt]
   ) {
-    observation = await observe(team, withConsent(view, unconsented.namespace, team), setup, { now });
+    observation = await observeAsReader(team, withConsent(view, unconsented.namespace, team), setup, { now });
     plan = planTeam(observation, { resync: false, now });
     item.notes.push('The changes in the namespace are those that consent would bring.');
     if (plan.obstacle?.error) noteObstacle(item, plan.obstacle);
@@ -83,7 +83,6 @@ export async function forecastTeam(proposal: Proposal<TeamSpace>, context: TeamC
     return { item };
   }
   if (observation.target?.state === 'present') noteExpiry(item, team, plan);
-  noteInheritedMembers(item, team, plan.resolution.kept);
   await noteCompetingTeams(item, team, view);
   if (plan.obstacle?.state === 'paused' && team.spec && plan.origin) {
     const resumed = await forecastTeam(
@@ -114,16 +113,24 @@ export async function forecastTeam(proposal: Proposal<TeamSpace>, context: TeamC
     ...(plan.objects?.flatMap(({ pair }) => pair?.kind ?? []) ?? []),
     ...extras.map(({ kind }) => kind),
   ];
-  const { changes, after } = play(actionsOf(plan), live, kinds, isAdopted);
-  item.changes.push(...changes);
   const name = targetNamespace(team);
+  let { changes, after } = play(actionsOf(plan), live, kinds, isAdopted);
   item.access = accessChanges(changes);
-  if (target && item.access.length > 0) {
-    const bindings = await attempt(view.client.list(ROLE_BINDING, { namespace: name }));
-    if (bindings.state === 'unknown') noteObstacle(item, unreadable(`the RoleBindings in ${name}`, bindings.error));
-    item.access = accessChanges(changes, ifPresent(bindings));
-    noteOutsideBindings(item, changes, ifPresent(bindings) ?? []);
+  if (target && (item.access.length > 0 || plan.removals?.length)) {
+    const outsideBindings = await attempt(view.client.list(ROLE_BINDING, { namespace: name }));
+    if (outsideBindings.state === 'unknown')
+      noteObstacle(item, unreadable(`the RoleBindings in ${name}`, outsideBindings.error));
+    const bindings = ifPresent(outsideBindings) ?? [];
+    // The worker reads these in its next reconcile, and then takes former members out of them.
+    const whole = planTeam({ ...observation, outsideBindings }, { resync: false, now });
+    const isTakenOver = (object: KubeObject): boolean =>
+      live.has(identityOf(object, object.metadata)) && isAdopted(object);
+    ({ changes, after } = play(actionsOf(whole), new Map([...objectMap(bindings), ...live]), kinds, isTakenOver));
+    item.access = accessChanges(changes, bindings);
+    const left = [...after.values()].filter((object) => isKind(object, ROLE_BINDING));
+    noteOutsideBindings(item, changes, left, whole.removals);
   }
+  item.changes.push(...changes);
   const namespace = after.get(identityOf(NAMESPACE, { name }));
   if (!plan.origin || !namespace) return { item };
   const [held, quota] = [live, after].map((objects): ResourceQuota | undefined =>

@@ -16,7 +16,7 @@ import { budgetOf, teamSetup } from '../../controllers/teamspace/declaration.js'
 import { allMembers } from '../../controllers/teamspace/members.js';
 import { ownsMetadata } from '../../controllers/teamspace/namespace.js';
 import { withServedKinds } from '../../controllers/teamspace/objects/kinds.js';
-import { type Observation, observe, type ObservedNamespace } from '../../controllers/teamspace/observe.js';
+import { type Observation, type ObservedNamespace } from '../../controllers/teamspace/observe.js';
 import { targetNamespace } from '../../controllers/teamspace/ownership.js';
 import { planTeam } from '../../controllers/teamspace/plan.js';
 import { isUnscoped, laggingKeys, overQuota } from '../../controllers/teamspace/usage.js';
@@ -25,9 +25,11 @@ import type { KubeClient } from '../../kube/client.js';
 import { groupOf } from '../../kube/kinds.js';
 import { isDeleting, type Stored } from '../../kube/objects.js';
 import { attempt, ifPresent } from '../../kube/read.js';
+import { readClock } from '../../support/clock.js';
 import { entry } from '../../support/json.js';
 import { type Check, fail, type Look, pass, type Question, unknown, unread } from './check.js';
 import { checkName, leftToDo, matchCheck, ownerChecks, specCheck } from './common.js';
+import { observeAsReader } from './observe.js';
 
 export async function lookAtTeam(client: KubeClient, { target, uid }: Question): Promise<Look> {
   const [read, crd] = await Promise.all([
@@ -47,8 +49,8 @@ export async function lookAtTeam(client: KubeClient, { target, uid }: Question):
   const served = await attempt(withServedKinds(client, options));
   if (served.state !== 'present')
     return { ...look, checks: [...look.checks, unread('kinds', served.state === 'unknown' && served.error)] };
-  const context = { resync: false, now: Date.now() };
-  const observation = await observe(team, new View(client), teamSetup(served.value), context);
+  const context = { resync: false, ...readClock(client.transport.serverNow) };
+  const observation = await observeAsReader(team, new View(client), teamSetup(served.value), context);
   const plan = planTeam(observation, context);
   const { expiry } = plan.resolution;
   look.checks.push(expiry?.due ? fail('spec', `it expired at ${expiry.at}`) : specCheck(plan.obstacle));
