@@ -67,6 +67,15 @@ export function splitKey(key: string): { name: string; namespace?: string } {
   return slash < 0 ? { name: key } : { namespace: key.slice(0, slash), name: key.slice(slash + 1) };
 }
 
+/**
+ * Orders two resourceVersions, as for a sort. They are integers on every API server that etcd backs, and may be larger
+ * than a number holds exactly. With one unknown it gives NaN, so that every comparison fails.
+ */
+export function compareVersions(a: string | undefined, b: string | undefined): number {
+  if (a === undefined || b === undefined) return NaN;
+  return a.length - b.length || (a < b ? -1 : Number(a > b));
+}
+
 export function isDeleting(object: KubeObject): boolean {
   return object.metadata.deletionTimestamp !== undefined;
 }

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
-import { isIP } from 'node:net';
+import { getDefaultAutoSelectFamilyAttemptTimeout, isIP, setDefaultAutoSelectFamilyAttemptTimeout } from 'node:net';
 import { checkServerIdentity, createSecureContext, rootCertificates } from 'node:tls';
 import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
@@ -15,6 +15,9 @@ const SYSTEM_BUNDLES = [
   '/etc/ssl/ca-bundle.pem',
   '/etc/ssl/cert.pem',
 ];
+
+/** Of a name's addresses Node tries one at a time, and by itself gives up on each after 250 ms. This allows for a lost packet. */
+const ADDRESS_PATIENCE_MS = 2500;
 
 export interface RouteSettings {
   ca?: string;
@@ -34,6 +37,8 @@ export interface Route {
 }
 
 export function createRoute(server: URL, settings: RouteSettings, env: NodeJS.ProcessEnv): Route {
+  // For the whole process, since the proxies' agents pass no such option on.
+  setDefaultAutoSelectFamilyAttemptTimeout(Math.max(getDefaultAutoSelectFamilyAttemptTimeout(), ADDRESS_PATIENCE_MS));
   const secure = server.protocol === 'https:';
   // The timeout closes idle connections before a load balancer drops them in silence.
   const options = { ...(secure && tlsOptions(server, settings, env)), keepAlive: true, timeout: 30_000 };

@@ -1,6 +1,6 @@
 import type { KubeClient, Selector } from '../kube/client.js';
 import type { Kind } from '../kube/kinds.js';
-import { keyOf, type KubeObject, splitKey, type Stored } from '../kube/objects.js';
+import { compareVersions, keyOf, type KubeObject, splitKey, type Stored } from '../kube/objects.js';
 import { sameJson } from '../support/json.js';
 
 /** For each namespace and kind: how much JSON is held, and how many further objects are known by name. */
@@ -30,8 +30,7 @@ export interface Change<T extends KubeObject = KubeObject> {
 
 /**
  * The objects of one watch. Answers to our own writes go in too, so that the next reconcile sees them at once, and
- * the watch's echo of them is no change. That takes comparing resource versions, which are integers on every API
- * server that etcd backs.
+ * the watch's echo of them is no change. That takes comparing resource versions.
  */
 export class Store<T extends KubeObject = KubeObject> {
   /** How far the list and the watch have come. */
@@ -42,8 +41,8 @@ export class Store<T extends KubeObject = KubeObject> {
   private readonly bytes = new Map<string | undefined, number>();
   /** By namespace, the version of each object that had no room. */
   private readonly overflow = new Map<string | undefined, Map<string, string>>();
-  /** What changed while the last list was read, and at which version. */
-  private recent = { listing: false, keys: new Set<string>(), goneUids: new Map<string, number>() };
+  /** What changed while the last list was read, and at which version. `null` is any version. */
+  private recent = { listing: false, keys: new Set<string>(), goneUids: new Map<string, string | null>() };
 
   constructor(readonly watch: WatchSpec<T>) {}
 
@@ -53,7 +52,7 @@ export class Store<T extends KubeObject = KubeObject> {
 
   /** Whether it is known to exist, held or not. */
   has(key: string): boolean {
-    return this.versionOf(key) >= 0;
+    return this.versionOf(key) !== undefined;
   }
 
   /** Those that are held. */
@@ -85,19 +84,19 @@ export class Store<T extends KubeObject = KubeObject> {
     const { uid, resourceVersion } = object.metadata;
     this.version = resourceVersion;
     if (!deleted) return this.update(object);
-    if (this.recent.listing) this.recent.goneUids.set(uid, Number(resourceVersion));
-    if (!(this.versionOf(keyOf(object.metadata)) > Number(resourceVersion))) this.set(object, undefined);
+    if (this.recent.listing) this.recent.goneUids.set(uid, resourceVersion);
+    if (!(compareVersions(this.versionOf(keyOf(object.metadata)), resourceVersion) > 0)) this.set(object, undefined);
   }
 
   /** Takes the answer to a write. If the watch is already past it, the store knows better. */
   written(object: Stored<T>): void {
-    if (Number(object.metadata.resourceVersion) > Number(this.version)) this.update(object);
+    if (compareVersions(object.metadata.resourceVersion, this.version) > 0) this.update(object);
   }
 
   /** Takes word that we removed this object. */
   removed({ metadata }: Stored<T>): void {
     const held = this.objects.get(keyOf(metadata));
-    if (this.recent.listing) this.recent.goneUids.set(metadata.uid, Infinity);
+    if (this.recent.listing) this.recent.goneUids.set(metadata.uid, null);
     if (held?.metadata.uid === metadata.uid) this.set(held, undefined);
   }
 
@@ -109,7 +108,7 @@ export class Store<T extends KubeObject = KubeObject> {
     this.recent = { listing: true, keys: new Set(), goneUids: new Map() };
     const { recent } = this;
     const isAhead = (key: string, version: string): boolean =>
-      recent.keys.has(key) && this.versionOf(key) > Number(version);
+      recent.keys.has(key) && compareVersions(this.versionOf(key), version) > 0;
     const take = (object: Stored<T>, version: string): string | undefined => {
       const key = keyOf(object.metadata);
       if (!isAhead(key, version) && !this.isGone(object)) this.relisted(key, object);
@@ -140,20 +139,18 @@ export class Store<T extends KubeObject = KubeObject> {
 
   private update(object: Stored<T>): void {
     const key = keyOf(object.metadata);
-    if (this.versionOf(key) >= Number(object.metadata.resourceVersion) || this.isGone(object)) return;
+    if (compareVersions(this.versionOf(key), object.metadata.resourceVersion) >= 0 || this.isGone(object)) return;
     if (this.recent.listing) this.recent.keys.add(key);
     this.set(object, this.watch.transform(object));
   }
 
   private isGone({ metadata }: Stored<T>): boolean {
-    return (this.recent.goneUids.get(metadata.uid) ?? -1) >= Number(metadata.resourceVersion);
+    const goneAt = this.recent.goneUids.get(metadata.uid);
+    return goneAt === null || compareVersions(goneAt, metadata.resourceVersion) >= 0;
   }
 
-  /** NaN for a key that is not known, so that every comparison fails. */
-  private versionOf(key: string): number {
-    return Number(
-      this.objects.get(key)?.metadata.resourceVersion ?? this.overflow.get(splitKey(key).namespace)?.get(key),
-    );
+  private versionOf(key: string): string | undefined {
+    return this.objects.get(key)?.metadata.resourceVersion ?? this.overflow.get(splitKey(key).namespace)?.get(key);
   }
 
   private sizeOf(object: Stored<T> | undefined): number {

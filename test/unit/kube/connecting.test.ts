@@ -1,7 +1,13 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer, get } from 'node:http';
+import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { expect, test } from '@jest/globals';
 import { selectTarget } from '../../../src/kube/kubeconfig.js';
 import { parseKubeconfig } from '../../../src/kube/kubeconfig-file.js';
 import { proxyFor } from '../../../src/kube/proxy.js';
+import { createRoute } from '../../../src/kube/route.js';
 import { firstSightings, parseWarnings } from '../../../src/kube/warnings.js';
 
 test.each([
@@ -107,3 +113,31 @@ test.each([
 
 test('only so many warnings are remembered', () =>
   expect([...'aabcba'].map(firstSightings(2))).toEqual([true, false, true, true, false, true]));
+
+test('the first of two addresses is reached though its handshake takes a second', async () => {
+  const program = `const server = http.createServer((_, response) => response.end('first'));
+    server.listen({ host: '127.0.0.1', port: 0, backlog: 1 }, () => {
+      fs.writeSync(1, String(server.address().port));
+      fs.readSync(0, Buffer.alloc(1));
+    });`;
+  const slow = spawn(process.execPath, ['-e', program]);
+  const second = createServer((_, response) => response.end('second'));
+  const waiting = [];
+  try {
+    const port = Number(await once(slow.stdout, 'data'));
+    await once(second.listen(port, '127.0.0.2'), 'listening');
+    // While it accepts nothing and its queue is full, Linux drops a handshake, which is repeated after a second.
+    waiting.push(connect(port, '127.0.0.1'), connect(port, '127.0.0.1'));
+    await Promise.all(waiting.map((socket) => once(socket, 'connect')));
+    const addresses = ['127.0.0.1', '127.0.0.2'].map((address) => ({ address, family: 4 }));
+    const lookup = (_, __, done) => setImmediate(() => (done(null, addresses), slow.stdin.write('x')));
+    const route = createRoute(new URL(`http://localhost:${port}`), {}, {});
+    const [response] = await once(get({ ...route, lookup }), 'response');
+    expect(await text(response)).toBe('first');
+    route.agent.destroy();
+  } finally {
+    for (const socket of waiting) socket.destroy();
+    slow.kill('SIGKILL');
+    second.close();
+  }
+});

@@ -90,3 +90,15 @@ test('however late or early the answers to writes arrive, the store ends as the 
   });
   fc.assert(property, { seed: 2 });
 });
+
+test.each([
+  ['9007199254740992', '9007199254740993'],
+  ['9', '10'],
+  ['18446744073709551614', '18446744073709551615'],
+])('the version %s is older than %s', (older, newer) => {
+  const store = newStore();
+  store.observe(object('a', older), false);
+  store.written(object('a', newer));
+  store.observe(object('a', older), true);
+  expect(versions(store)).toEqual([`a@${newer}`]);
+});
