@@ -1,6 +1,6 @@
 /** Carries out a plan. It knows no kind of ours. */
 import { PolicyName } from '../api/names.js';
-import type { KubeClient } from '../kube/client.js';
+import { type KubeClient, NEVER_A_VERSION } from '../kube/client.js';
 import { ApiError, explain, hasStatus } from '../kube/errors.js';
 import { identityOf, type Kind } from '../kube/kinds.js';
 import { describeObject, isDeleting, type KubeObject, type Metadata, type Stored } from '../kube/objects.js';
@@ -9,9 +9,6 @@ import type { Action, Plan } from './actions.js';
 import { type ChildKind, findDrift, undo } from './drift.js';
 import { assertCreatable, ImmutableFields, immutableFields } from './replace.js';
 import { compact } from './watch.js';
-
-/** No object has this version, so an apply that names it can only create. */
-const NEVER_A_VERSION = '1';
 
 export interface Failed<R = never> {
   action: Action<R>;

@@ -1,10 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { KubeClient } from '../kube/client.js';
 import { explain } from '../kube/errors.js';
+import { pause } from '../support/async.js';
 import { messageOf } from '../support/errors.js';
 import { sameJson } from '../support/json.js';
 import type { Logger } from '../support/log.js';
 import { type Amendment, type ArchiveRecord, parseRecord } from './record.js';
+
+const PRUNE_INTERVAL_MS = 6 * 3_600_000;
 
 /** Where records are kept. The client is the caller's, so that its deadline and its leadership bound the writes. */
 export interface Archive {
@@ -15,6 +18,8 @@ export interface Archive {
   store(record: ArchiveRecord, client: KubeClient): Promise<void>;
   /** A record that is missing or corrupt stays so. */
   amend(amendment: Amendment, client: KubeClient): Promise<void>;
+  /** Removes the records of claims that are too old or too many. Storing one keeps to the number by itself. */
+  prune(client: KubeClient): Promise<void>;
   /** Throws if the archive cannot be read. A single record that cannot be read is named, and the rest are given. */
   read(client: KubeClient): Promise<Contents>;
 }
@@ -25,7 +30,7 @@ export interface Contents {
   corrupt: { source: string; problem: string }[];
 }
 
-/** A worker goes on without its archive: only deletions need it. */
+/** A worker goes on without its archive: only deletions need it. It prunes once, or in the background until `stop`. */
 export async function prepareOrWarn(
   archive: Archive,
   client: KubeClient,
@@ -37,6 +42,16 @@ export async function prepareOrWarn(
   } catch (error) {
     if (!stop?.aborted) log.error({}, `deletions will wait until records can be stored: ${explain(error)}`);
   }
+  const pruning = async (): Promise<void> => {
+    do {
+      await archive.prune(client).catch((error) => {
+        if (!stop?.aborted) log.warn({}, `cannot remove old records of claims: ${explain(error)}`);
+      });
+      if (stop) await pause(PRUNE_INTERVAL_MS, stop);
+    } while (stop && !stop.aborted);
+  };
+  if (stop) void pruning();
+  else await pruning();
 }
 
 export async function collect(
@@ -58,9 +73,14 @@ export async function collect(
 
 /** The record with the amendment. Unset if the text is no record of that UID, or says so already. */
 export function amended(text: string, { uid, namespace }: Amendment): ArchiveRecord | undefined {
+  const record = recordIn(text);
+  return record?.uid === uid && !sameJson(record.namespace, namespace) ? { ...record, namespace } : undefined;
+}
+
+/** Unset if the text is no record. */
+export function recordIn(text: string): ArchiveRecord | undefined {
   try {
-    const record = parseRecord(text);
-    return record.uid === uid && !sameJson(record.namespace, namespace) ? { ...record, namespace } : undefined;
+    return parseRecord(text);
   } catch {
     return undefined;
   }

@@ -2,12 +2,13 @@
 import { ARCHIVE_NAMESPACE, Label } from '../api/names.js';
 import { storedSize } from '../api/size.js';
 import { CONFIG_MAP, type ConfigMap, NAMESPACE } from '../kube/builtin.js';
-import type { KubeClient } from '../kube/client.js';
+import { type KubeClient, NEVER_A_VERSION } from '../kube/client.js';
 import { hasStatus } from '../kube/errors.js';
-import { describeObject } from '../kube/objects.js';
+import { compareVersions, describeObject, pointer } from '../kube/objects.js';
 import { truncate } from '../support/text.js';
-import { amended, type Archive, collect, type Contents, namePart } from './archive.js';
+import { amended, type Archive, collect, type Contents, namePart, recordIn } from './archive.js';
 import { type Amendment, type ArchiveRecord, formatRecord } from './record.js';
+import { type RecordRef, Retention, spentClaim } from './retention.js';
 
 const DATA_KEY = 'record.json';
 /** On the first ConfigMap of a long record: how many there are. */
@@ -18,6 +19,7 @@ const PART_LENGTH = 300_000;
 
 export class ConfigMapArchive implements Archive {
   readonly location = `namespace ${ARCHIVE_NAMESPACE}`;
+  private readonly retention = new Retention({ scan, remove });
 
   /** The worker makes the namespace, so that deleting the installation cannot take it along. */
   async prepare(client: KubeClient): Promise<void> {
@@ -30,40 +32,40 @@ export class ConfigMapArchive implements Archive {
   }
 
   async store(record: ArchiveRecord, client: KubeClient): Promise<void> {
-    const name = nameOf(record);
-    const [first = '', ...rest] = split(formatRecord(record));
-    const put = (suffix: string, label: string, data: object): Promise<unknown> => {
-      const metadata = { name: name + suffix, namespace: ARCHIVE_NAMESPACE, labels: { [Label.record]: label } };
-      return client.apply(CONFIG_MAP, { apiVersion: CONFIG_MAP.apiVersion, kind: CONFIG_MAP.kind, metadata, data });
-    };
-    const write = async (): Promise<void> => {
-      // The first comes last, so that a record is either whole or not there.
-      for (const [index, text] of rest.entries()) await put(`.${index + 2}`, 'part', { [DATA_KEY]: text });
-      await put('', 'true', { [DATA_KEY]: first, [PARTS_KEY]: rest.length > 0 ? String(rest.length + 1) : undefined });
-    };
     try {
-      await write();
+      await write(record, client);
     } catch (error) {
       if (!hasStatus(error, 404)) throw error;
       await this.prepare(client);
-      await write();
+      await write(record, client);
     }
+    await this.retention.stored(record, client);
   }
 
   async amend(amendment: Amendment, client: KubeClient): Promise<void> {
-    const dataOf = async (suffix: string): Promise<ConfigMap['data']> =>
-      (await client.get(CONFIG_MAP, nameOf(amendment) + suffix, ARCHIVE_NAMESPACE))?.data;
+    const versions = new Map<string, string | undefined>();
+    const dataOf = async (suffix: string): Promise<ConfigMap['data']> => {
+      const map = await client.get(CONFIG_MAP, nameOf(amendment) + suffix, ARCHIVE_NAMESPACE);
+      versions.set(suffix, map?.metadata.resourceVersion);
+      return map?.data;
+    };
     const first = await dataOf('');
     let text = first?.[DATA_KEY] ?? '';
     for (let part = 2; part <= Number(first?.[PARTS_KEY]); part++) text += (await dataOf(`.${part}`))?.[DATA_KEY];
     const record = amended(text, amendment);
-    if (record) await this.store(record, client);
+    if (!record) return;
+    await write(record, client, versions);
+    await this.retention.stored(record, client);
+  }
+
+  prune(client: KubeClient): Promise<void> {
+    return this.retention.sweep(client);
   }
 
   async read(client: KubeClient): Promise<Contents> {
     const maps = await client.list(CONFIG_MAP, { namespace: ARCHIVE_NAMESPACE, labelSelector: Label.record });
     // In the order of writing, which settles it when a name was deleted twice in one second.
-    maps.sort((a, b) => Number(a.metadata.resourceVersion) - Number(b.metadata.resourceVersion));
+    maps.sort((a, b) => compareVersions(a.metadata.resourceVersion, b.metadata.resourceVersion));
     const texts = new Map(maps.map(({ metadata, data }) => [metadata.name, data?.[DATA_KEY]]));
     const textOf = ({ metadata: { name }, data }: ConfigMap): string => {
       let text = texts.get(name) ?? '';
@@ -80,7 +82,54 @@ export class ConfigMapArchive implements Archive {
   }
 }
 
-function nameOf({ name, uid }: Amendment): string {
+/** Each write names a version, so one that lands late cannot undo a later one. `versions` are those that were read. */
+async function write(
+  record: ArchiveRecord,
+  client: KubeClient,
+  versions?: ReadonlyMap<string, string | undefined>,
+): Promise<void> {
+  const put = async (suffix: string, labels: object, data: object): Promise<void> => {
+    const metadata = { name: nameOf(record) + suffix, namespace: ARCHIVE_NAMESPACE, labels: { ...labels } };
+    const { apiVersion, kind } = CONFIG_MAP;
+    const apply = (resourceVersion = NEVER_A_VERSION): Promise<unknown> =>
+      client.apply(CONFIG_MAP, { apiVersion, kind, metadata: { ...metadata, resourceVersion }, data });
+    try {
+      await apply(versions?.get(suffix));
+    } catch (error) {
+      if (versions?.has(suffix) || !hasStatus(error, 409)) throw error;
+      await apply((await client.get(CONFIG_MAP, metadata.name, ARCHIVE_NAMESPACE))?.metadata.resourceVersion);
+    }
+  };
+  const [first = '', ...rest] = split(formatRecord(record));
+  // The first comes last, so that a record is either whole or not there.
+  for (const [index, text] of rest.entries())
+    await put(`.${index + 2}`, { [Label.record]: 'part' }, { [DATA_KEY]: text });
+  await put(
+    '',
+    // Our policy lets the worker delete only a record that has a claim's label.
+    { [Label.record]: 'true', [Label.claim]: spentClaim(record)?.claim },
+    { [DATA_KEY]: first, [PARTS_KEY]: rest.length > 0 ? String(rest.length + 1) : undefined },
+  );
+}
+
+async function scan(visit: (record: ArchiveRecord) => void, client: KubeClient): Promise<void> {
+  await client.snapshot(CONFIG_MAP, { namespace: ARCHIVE_NAMESPACE, labelSelector: `${Label.record}=true` }, (map) => {
+    const record = recordIn(map.data?.[DATA_KEY] ?? '');
+    if (record) visit(record);
+  });
+}
+
+async function remove(ref: RecordRef, client?: KubeClient): Promise<void> {
+  const map = await client?.get(CONFIG_MAP, nameOf(ref), ARCHIVE_NAMESPACE);
+  const record = recordIn(map?.data?.[DATA_KEY] ?? '');
+  const claim = record && spentClaim(record)?.claim;
+  if (!client || !map || !claim) return;
+  const label = { op: 'add', path: pointer('metadata', 'labels', Label.claim), value: claim } as const;
+  const labelled = map.metadata.labels?.[Label.claim] ? map : await client.patch(CONFIG_MAP, map.metadata, [label]);
+  await client.delete(CONFIG_MAP, labelled.metadata);
+}
+
+function nameOf({ name, uid }: RecordRef): string {
   return `${namePart(name)}.${uid}`;
 }
 

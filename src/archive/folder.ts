@@ -4,8 +4,9 @@ import { access, constants, mkdir, open, readdir, readFile, rename, rm } from 'n
 import { dirname, join, resolve } from 'node:path';
 import type { KubeClient } from '../kube/client.js';
 import { codeOf, Exit, Failure, messageOf } from '../support/errors.js';
-import { amended, type Archive, collect, type Contents, digest, namePart } from './archive.js';
-import { type Amendment, type ArchiveRecord, formatRecord, parseRecord } from './record.js';
+import { amended, type Archive, collect, type Contents, digest, namePart, recordIn } from './archive.js';
+import { type Amendment, type ArchiveRecord, formatRecord } from './record.js';
+import { type RecordRef, Retention, spentClaim } from './retention.js';
 
 const EARLIER = 'earlier';
 
@@ -13,6 +14,10 @@ export class FolderArchive implements Archive {
   readonly location: string;
   /** By team, the last write that was begun. Each reads the file that it replaces, so they take turns. */
   private readonly turns = new Map<string, Promise<unknown>>();
+  private readonly retention = new Retention({
+    scan: (visit) => this.scan(visit),
+    remove: (ref, client) => this.remove(ref, client),
+  });
 
   constructor(directory: string) {
     this.location = resolve(directory);
@@ -25,12 +30,12 @@ export class FolderArchive implements Archive {
     });
   }
 
-  store(record: ArchiveRecord, client?: KubeClient): Promise<void> {
-    return this.inTurn(record.name, async () => {
+  async store(record: ArchiveRecord, client?: KubeClient): Promise<void> {
+    await this.inTurn(record.name, async () => {
       const name = namePart(record.name);
       const latest = join(this.location, `${name}.json`);
       const existing = await readFile(latest).catch(unless('ENOENT', undefined));
-      const uid = existing && uidOf(existing);
+      const uid = existing && recordIn(existing.toString())?.uid;
       if (existing && uid !== record.uid) {
         // Copied before it is replaced, so that a crash in between loses nothing. A file that is no record is kept too.
         await writeDurably(
@@ -42,28 +47,31 @@ export class FolderArchive implements Archive {
       client?.assertMayWrite();
       await writeDurably(latest, formatRecord(record));
     });
+    await this.retention.stored(record, client);
   }
 
-  amend(amendment: Amendment, client?: KubeClient): Promise<void> {
-    return this.inTurn(amendment.name, async () => {
-      const name = namePart(amendment.name);
-      for (const file of [`${name}.json`, join(EARLIER, `${name}.${namePart(amendment.uid)}.json`)]) {
-        const path = join(this.location, file);
-        const record = amended(await readFile(path, 'utf8').catch(unless('ENOENT', '')), amendment);
+  async amend(amendment: Amendment, client?: KubeClient): Promise<void> {
+    let written: ArchiveRecord | undefined;
+    await this.inTurn(amendment.name, async () => {
+      for (const path of this.pathsOf(amendment)) {
+        const record = amended(await textOf(path), amendment);
         client?.assertMayWrite();
-        if (record) await writeDurably(path, formatRecord(record));
+        if (record) await writeDurably(path, formatRecord((written = record)));
       }
     });
+    if (written) await this.retention.stored(written, client);
+  }
+
+  prune(client: KubeClient): Promise<void> {
+    return this.retention.sweep(client);
   }
 
   async read(): Promise<Contents> {
-    const files = async (directory: string): Promise<string[]> =>
-      (await readdir(directory)).filter((file) => file.endsWith('.json')).map((file) => join(directory, file));
     const open = (paths: string[]): Promise<Contents> =>
       collect(paths.sort().map((source) => ({ source, text: () => readFile(source, 'utf8') })));
     try {
-      const latest = await open(await files(this.location));
-      const earlier = await open(await files(join(this.location, EARLIER)).catch(unless('ENOENT', [])));
+      const latest = await open(await filesIn(this.location));
+      const earlier = await open(await filesIn(join(this.location, EARLIER)).catch(unless('ENOENT', [])));
       const uids = new Set(latest.records.map(({ uid }) => uid));
       const older = earlier.records.filter(({ uid }) => !uids.has(uid));
       older.sort((a, b) => String(a.deletedAt ?? '').localeCompare(String(b.deletedAt ?? '')));
@@ -74,6 +82,30 @@ export class FolderArchive implements Archive {
         Exit.unknown,
       );
     }
+  }
+
+  private async scan(visit: (record: ArchiveRecord) => void): Promise<void> {
+    for (const directory of [join(this.location, EARLIER), this.location])
+      for (const path of await filesIn(directory).catch(unless('ENOENT', []))) {
+        const record = recordIn(await textOf(path).catch(() => ''));
+        if (record) visit(record);
+      }
+  }
+
+  private remove(ref: RecordRef, client?: KubeClient): Promise<void> {
+    return this.inTurn(ref.name, async () => {
+      for (const path of this.pathsOf(ref)) {
+        const record = recordIn(await textOf(path));
+        client?.assertMayWrite();
+        if (record?.uid === ref.uid && spentClaim(record)) await rm(path, { force: true });
+      }
+    });
+  }
+
+  /** Where the record of this UID may be. */
+  private pathsOf({ name, uid }: RecordRef): string[] {
+    const files = [`${namePart(name)}.json`, join(EARLIER, `${namePart(name)}.${namePart(uid)}.json`)];
+    return files.map((file) => join(this.location, file));
   }
 
   private inTurn(name: string, work: () => Promise<void>): Promise<void> {
@@ -95,12 +127,13 @@ export class FolderArchive implements Archive {
   }
 }
 
-function uidOf(content: Buffer): string | undefined {
-  try {
-    return parseRecord(content.toString()).uid;
-  } catch {
-    return undefined;
-  }
+async function filesIn(directory: string): Promise<string[]> {
+  return (await readdir(directory)).filter((file) => file.endsWith('.json')).map((file) => join(directory, file));
+}
+
+/** Empty if there is no such file. */
+function textOf(path: string): Promise<string> {
+  return readFile(path, 'utf8').catch(unless('ENOENT', ''));
 }
 
 function unless<T>(code: string, fallback: T): (error: unknown) => T {

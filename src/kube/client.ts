@@ -6,6 +6,8 @@ import type { KubeObject, Metadata, PatchOperation, Stored } from './objects.js'
 import { type HttpRequest, TooLarge, Transport } from './transport.js';
 
 export const FIELD_MANAGER = 'teamspace';
+/** No object has this version, so an apply that names it can only create. */
+export const NEVER_A_VERSION = '1';
 const PAGE_SIZE = 500;
 /** The server pages by count alone, and anyone may store objects of a megabyte. A longer page is asked for in parts. */
 const LONGEST_PAGE = 4 * 2 ** 20;
