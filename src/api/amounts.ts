@@ -1,27 +1,40 @@
 /** Arithmetic on maps of quota keys. A key that is missing counts as 0. */
-import { entry } from '../support/json.js';
+import { entry, mapValues } from '../support/json.js';
 import { formatQuantity, parseQuantity, type Quantity } from './quantity.js';
 
 export type Amounts = Record<string, string>;
 
-/** A quota takes `cpu` and `memory` as other spellings of these. */
+const TWO_SPELLINGS = /^(requests\.)?(cpu|memory|ephemeral-storage|hugepages-.+)$/;
+
+/** A quota takes `cpu`, `memory`, `ephemeral-storage` and `hugepages-2Mi` as other spellings of their requests. */
 export function canonicalQuotaKey(key: string): string {
-  return key === 'cpu' || key === 'memory' ? `requests.${key}` : key;
+  return key.replace(TWO_SPELLINGS, 'requests.$2');
 }
 
-/** Under one spelling of each key. Where both are given, the lower holds. */
-export function canonicalAmounts(amounts: Record<string, Quantity> = {}): Amounts {
-  const result: Amounts = {};
+/** Under one spelling of each key. Where both are given, the lower holds, as it does in a quota. */
+export function withCanonicalKeys<T extends Quantity>(amounts: Record<string, T> = {}): Record<string, T> {
+  const result: Record<string, T> = {};
   for (const [spelling, amount] of Object.entries(amounts)) {
-    const key = canonicalQuotaKey(spelling);
-    if (entry(result, key) === undefined || (parseQuantity(amount) ?? 0n) < amountOf(result, key))
-      result[key] = String(amount);
+    const [key, other] = [canonicalQuotaKey(spelling), entry(result, canonicalQuotaKey(spelling))];
+    if (other === undefined || (parseQuantity(amount) ?? 0n) < (parseQuantity(other) ?? 0n)) result[key] = amount;
   }
   return result;
 }
 
+export function canonicalAmounts(amounts: Record<string, Quantity> = {}): Amounts {
+  return mapValues(withCanonicalKeys(amounts), String);
+}
+
+/** In either spelling, since a live quota or a stored status may have the other. */
+export function quantityOf(amounts: Amounts | undefined, key: string): string | undefined {
+  const exact = entry(amounts, key);
+  if (exact !== undefined || !amounts) return exact;
+  const [, prefix, resource] = TWO_SPELLINGS.exec(key) ?? [];
+  return resource && entry(amounts, prefix ? resource : `requests.${resource}`);
+}
+
 export function amountOf(amounts: Amounts | undefined, key: string): bigint {
-  return parseQuantity(entry(amounts, key) ?? 0) ?? 0n;
+  return parseQuantity(quantityOf(amounts, key) ?? 0) ?? 0n;
 }
 
 export function formatAmount(key: string, thousandths: bigint): string {

@@ -1,5 +1,5 @@
 /** The amounts of a team that is made for a claim. It is pure. */
-import { type Amounts, canonicalAmounts, keysAbove } from '../../api/amounts.js';
+import { type Amounts, canonicalAmounts, canonicalQuotaKey, keysAbove } from '../../api/amounts.js';
 import { type ClaimsPolicy, DEDICATED_QUOTA_KEYS } from '../../api/settings.js';
 import { DEFAULT_CPU, type TeamSpaceSpec } from '../../api/teamspace.js';
 import type { TeamSpaceClaimSpec } from '../../api/teamspace-claim.js';
@@ -43,7 +43,9 @@ export function unboundedAmounts(
   const bounds = { ...canonicalAmounts(teamClass?.ceiling), ...budget };
   const raised = keysAbove(wanted, had && hardLimits(had));
   const field = (key: string): string[] =>
-    DEDICATED_QUOTA_KEYS.includes(key) ? [key.replace('requests.', '')] : ['quota', key];
+    DEDICATED_QUOTA_KEYS.includes(key)
+      ? [key.replace('requests.', '')]
+      : ['quota', Object.keys(asked.quota ?? {}).find((spelling) => canonicalQuotaKey(spelling) === key) ?? key];
   return keysAbove(wanted, given)
     .filter((key) => raised.includes(key) && entry(given, key) !== undefined && entry(bounds, key) === undefined)
     .map((key) => ({

@@ -12,6 +12,7 @@ import type { Clock } from '../../support/clock.js';
 import { entry } from '../../support/json.js';
 import { targetNamespace } from './ownership.js';
 import { countUse, isCountedFromPods } from './pod-use.js';
+import { countVolumeUse, isCountedFromVolumes } from './volume-use.js';
 
 /** By then the controller's cache has what was admitted before the quota was lowered. */
 export const SETTLE_MS = 2000;
@@ -36,12 +37,12 @@ export async function confirmUse(
   const namespace = targetNamespace(team);
   const quota = ifPresent(await attempt(view.client.get(RESOURCE_QUOTA, QUOTA_NAME, namespace)));
   const keys = keysToConfirm(inUse, quota);
-  // An installation without WebApps may not list pods.
-  const counted = ifPresent(await attempt(countUse(view.client, namespace, keys.filter(isCountedFromPods))));
-  const recounted = quota?.metadata.managedFields?.some(
-    ({ manager, time = '' }) => manager.includes('controller-manager') && Date.parse(time) >= settledAt,
-  );
-  const isCertain = (key: string): boolean =>
-    entry(counted, key) !== undefined || recounted === true || now > settledAt + FULL_RECOUNT_MS;
+  const reads = await Promise.all([
+    attempt(countUse(view.client, namespace, keys.filter(isCountedFromPods))),
+    attempt(countVolumeUse(view.client, namespace, keys.filter(isCountedFromVolumes))),
+  ]);
+  const counted = Object.assign({}, ...reads.map(ifPresent)) as Amounts;
+  // Nothing tells the controller's write of the status from admission's: on k3s they even have one manager's name.
+  const isCertain = (key: string): boolean => entry(counted, key) !== undefined || now > settledAt + FULL_RECOUNT_MS;
   return largestOf([counted, quota?.status?.used], keys.filter(isCertain));
 }

@@ -5,14 +5,14 @@
  * cannot outlast its time in `status.applied`. `status.grants` names it before anything is given, and holds all that it
  * takes to end it on time, should the grant itself be unreadable.
  */
-import { amountOf, type Amounts, canonicalAmounts, canonicalQuotaKey } from '../../api/amounts.js';
+import { amountOf, type Amounts, canonicalAmounts, quantityOf } from '../../api/amounts.js';
 import type { Member } from '../../api/settings.js';
 import type { GrantEntry, TeamSpace } from '../../api/teamspace.js';
 import { endOf, type TeamSpaceGrant } from '../../api/teamspace-grant.js';
 import { isDeleting } from '../../kube/objects.js';
 import { ifPresent, type Read } from '../../kube/read.js';
 import { type Clock, liesAhead } from '../../support/clock.js';
-import { entry, mapValues, nonEmpty } from '../../support/json.js';
+import { mapValues, nonEmpty } from '../../support/json.js';
 import { localMembers } from './localize.js';
 import type { Members } from './members.js';
 
@@ -70,12 +70,11 @@ export function grantsAhead({ status }: TeamSpace, inForce: readonly GrantEntry[
 
 /** The most that any of the grants gives on this key, if one names it. */
 export function raiseOf(grants: readonly Pick<GrantEntry, 'quota'>[], key: string): string | undefined {
-  const name = canonicalQuotaKey(key);
   const [largest] = grants
     .map(({ quota }) => quota)
-    .filter((quota) => entry(quota, name) !== undefined)
-    .sort((a, b) => Number(amountOf(b, name) - amountOf(a, name)));
-  return entry(largest, name);
+    .filter((quota) => quantityOf(quota, key) !== undefined)
+    .sort((a, b) => Number(amountOf(b, key) - amountOf(a, key)));
+  return quantityOf(largest, key);
 }
 
 export function raised(hard: Amounts, grants: readonly Pick<GrantEntry, 'quota'>[]): Amounts {

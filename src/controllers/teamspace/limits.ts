@@ -46,7 +46,7 @@ export function containerLimits(settings: Settings): ContainerLimits {
     const limit =
       givenLimit ??
       (limitShare === undefined ? undefined : [limitShare, givenRequest ?? 0n, LEAST_LIMIT[resource]].reduce(largest));
-    const bounds = [...shares(`requests.${resource}`, resource), ...(limit === undefined ? [] : [limit])];
+    const bounds = [...shares(`requests.${resource}`), ...(limit === undefined ? [] : [limit])];
     const request =
       givenRequest ?? (bounds.length > 0 ? bounds.reduce(smallest, LARGEST_REQUEST[resource]) : undefined);
     if (limit !== undefined) limits[resource] = formatQuantity(limit, resource !== 'cpu');

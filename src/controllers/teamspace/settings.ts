@@ -1,5 +1,5 @@
 /** Merges a team's spec with its parent and its class, and says where the team asks for more than the class allows. */
-import { canonicalQuotaKey } from '../../api/amounts.js';
+import { canonicalAmounts, canonicalQuotaKey, withCanonicalKeys } from '../../api/amounts.js';
 import { Label, NAMESPACE_PREFIX } from '../../api/names.js';
 import { peerProblems } from '../../api/peer.js';
 import { milli, type Quantity } from '../../api/quantity.js';
@@ -17,7 +17,7 @@ import type { Problem } from '../../api/validate.js';
 import { ROLE_BINDING } from '../../kube/builtin.js';
 import { isKind } from '../../kube/kinds.js';
 import type { KubeObject } from '../../kube/objects.js';
-import { entry, mapValues, nonEmpty, uniqueBy } from '../../support/json.js';
+import { entry, nonEmpty, uniqueBy } from '../../support/json.js';
 
 type Inherited = 'memory' | 'quota' | 'containerDefaults' | 'network' | 'podSecurity' | 'namespaceMetadata';
 
@@ -45,7 +45,7 @@ export function lastApplied({ status }: TeamSpace): Settings | undefined {
 /** The ResourceQuota's `hard`. */
 export function hardLimits({ pods, cpu, memory, quota = {} }: Settings): Record<string, string> {
   return {
-    ...mapValues(quota, String),
+    ...canonicalAmounts(quota),
     pods: String(pods),
     ...(cpu !== UNLIMITED && { 'requests.cpu': cpu }),
     ...(memory && { 'requests.memory': memory }),
@@ -55,7 +55,7 @@ export function hardLimits({ pods, cpu, memory, quota = {} }: Settings): Record<
 /** The same settings with these limits. `undefined` removes one. */
 export function withLimits(settings: Settings, limits: Record<string, string | undefined>): Settings {
   const { pods, 'requests.cpu': cpu, 'requests.memory': memory, ...quota } = limits;
-  const others = Object.entries({ ...settings.quota, ...quota }).filter(
+  const others = Object.entries({ ...withCanonicalKeys(settings.quota), ...quota }).filter(
     (limit): limit is [string, Quantity] => limit[1] !== undefined,
   );
   return {
@@ -73,12 +73,7 @@ export function mergeSettings(
   { defaults = {}, ceiling = {} }: TeamSpaceClassSpec = {},
   parent?: TeamSpace,
 ): Settings {
-  const {
-    pods,
-    'requests.cpu': cpu,
-    'requests.memory': memory,
-    ...otherCeilings
-  } = Object.fromEntries(Object.entries(ceiling).map(([key, most]) => [canonicalQuotaKey(key), most]));
+  const { pods, 'requests.cpu': cpu, 'requests.memory': memory, ...otherCeilings } = withCanonicalKeys(ceiling);
   const inherited: Partial<TeamSpaceSpec> = parent?.spec ?? {};
   type Layer = Pick<Partial<TeamSpaceSpec>, Inherited>;
   const layers: Layer[] = [defaults, inherited, spec];
@@ -94,7 +89,7 @@ export function mergeSettings(
     parent: spec.parent,
     parentNamespace: inherited.namespace?.startsWith(NAMESPACE_PREFIX) ? undefined : inherited.namespace,
     memory: spec.memory ?? defaults.memory ?? memory?.toString(),
-    quota: nonEmpty({ ...otherCeilings, ...defaults.quota, ...spec.quota }),
+    quota: nonEmpty({ ...otherCeilings, ...withCanonicalKeys({ ...defaults.quota, ...spec.quota }) }),
     containerDefaults: nonEmpty({
       requests: merged(({ containerDefaults }) => containerDefaults?.requests),
       limits: merged(({ containerDefaults }) => containerDefaults?.limits),

@@ -1,5 +1,5 @@
 /** A team's side of a budget: what it asks for, and what it may apply meanwhile. `budget.ts` has the protocol. It is pure. */
-import { amountOf, type Amounts, amountsFor, formatAmount, keysAbove, largestOf } from '../../api/amounts.js';
+import { amountOf, type Amounts, amountsFor, canonicalAmounts, formatAmount, keysAbove, largestOf, quantityOf } from '../../api/amounts.js';
 import { Annotation } from '../../api/names.js';
 import type { Allocation, BudgetStatus, Share, TeamSpace } from '../../api/teamspace.js';
 import type { Action } from '../../apply/actions.js';
@@ -33,7 +33,7 @@ export function currentShare(
   const root = rootOf(observation);
   const settled = root && parentSettingsOf(root);
   // While the budget cannot be told, the team holds what it held.
-  const keys = Object.keys((settled ? settled.budget : before?.hard) ?? {});
+  const keys = Object.keys((settled ? settled.budget : canonicalAmounts(before?.hard)) ?? {});
   if (keys.length === 0) return undefined;
   const applied = lastApplied(team);
   const earlier = applied ? hardLimits(applied) : unraisedLimits(quotaAmong([...children, ...others]));
@@ -42,7 +42,9 @@ export function currentShare(
   const holdsNothing = ownership?.ours
     ? ownership.by === 'consent'
     : !available && target !== undefined && target.state !== 'unknown';
-  const hard = amountsFor(keys, (key) => (holdsNothing ? '0' : (entry(before?.hard, key) ?? entry(earlier, key))));
+  const hard = amountsFor(keys, (key) =>
+    holdsNothing ? '0' : (quantityOf(before?.hard, key) ?? quantityOf(earlier, key)),
+  );
   const requested =
     available && settings && !obstacle ? amountsFor(keys, (key) => entry(hardLimits(settings), key)) : undefined;
   const parent = team.spec?.parent ?? team.metadata.name;

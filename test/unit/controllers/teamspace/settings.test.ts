@@ -51,11 +51,29 @@ describe('merging a class', () => {
   });
 });
 
+test.each([
+  [{ 'ephemeral-storage': '9Gi' }, {}, '9Gi'],
+  [{ 'ephemeral-storage': '9Gi' }, { defaults: { quota: { 'ephemeral-storage': '2Gi' } } }, '9Gi'],
+  [{ 'ephemeral-storage': '9Gi' }, { defaults: { quota: { 'requests.ephemeral-storage': '2Gi' } } }, '2Gi'],
+  [{ 'ephemeral-storage': '1Gi' }, { ceiling: { 'requests.ephemeral-storage': '2Gi' } }, '1Gi'],
+  [{}, { ceiling: { 'ephemeral-storage': '2Gi', 'requests.ephemeral-storage': '3Gi' } }, '2Gi'],
+])('the quota %j under the class %j has one limit, of %s', (quota, classSpec, expected) =>
+  expect(hardLimits(mergeSettings({ pods: 1, cpu: 'unlimited', quota }, classSpec))).toEqual({
+    pods: '1',
+    'requests.ephemeral-storage': expected,
+  }),
+);
+
 describe('container defaults', () => {
   test.each([
     [{}, undefined, { cpu: '100m' }],
     [{ pods: 50, memory: '1Gi' }, undefined, { cpu: '20m', memory: '20Mi' }],
     [{ quota: { 'limits.memory': '1Gi' } }, { memory: '256Mi' }, { cpu: '100m', memory: '128Mi' }],
+    [
+      { pods: 50, quota: { 'limits.ephemeral-storage': '10Gi' } },
+      { 'ephemeral-storage': '204Mi' },
+      { cpu: '20m', 'ephemeral-storage': '204Mi' },
+    ],
     [{ pods: 50, quota: { 'limits.cpu': '40m' } }, { cpu: '1m' }, { cpu: '1m' }],
     [{ containerDefaults: { limits: { cpu: '50m' } } }, { cpu: '50m' }, { cpu: '50m' }],
     [{ quota: { 'limits.cpu': 1 }, containerDefaults: { requests: { cpu: '0.5' } } }, { cpu: '500m' }, { cpu: '500m' }],
