@@ -1,7 +1,7 @@
 /** Bounds the records of claims, which a team's editors can make in a loop. No other record is ever removed. */
 import { CLAIM_SEPARATOR, Label } from '../api/names.js';
 import type { KubeClient } from '../kube/client.js';
-import { untilDue } from '../support/clock.js';
+import { readClock, untilDue } from '../support/clock.js';
 import { timestamp } from '../kube/objects.js';
 import type { ArchiveRecord } from './record.js';
 
@@ -53,7 +53,7 @@ export class Retention {
   /** Reads the whole archive, and removes what is too old or too many. */
   async sweep(client: KubeClient): Promise<void> {
     await this.records.scan((record) => this.note(record), client);
-    const clock = { now: Date.now(), serverNow: client.transport.serverNow };
+    const clock = readClock(client.transport.serverNow);
     for (const parent of [...this.parents.keys()]) {
       const due = this.newestFirst(parent).filter(
         ({ deletedAt }, index) =>

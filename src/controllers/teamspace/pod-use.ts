@@ -51,10 +51,12 @@ function podAmount(pod: Pod, side: string, resource: string): bigint {
     Container[] | undefined
   >;
   const of = (amounts: Amounts | undefined): bigint => parseQuantity(amounts?.[resource] ?? 0) ?? 0n;
+  const running = new Map(
+    [...containerStatuses, ...initContainerStatuses].map(({ name, resources }) => [name, resources]),
+  );
   // A container that is being resized holds the larger of the two.
   const amount = ({ name, resources }: Container): bigint => {
-    const status = [...containerStatuses, ...initContainerStatuses].find((other) => other.name === name);
-    const [wanted, held] = [of(resources?.[side]), of(status?.resources?.[side])];
+    const [wanted, held] = [of(resources?.[side]), of(running.get(name)?.[side])];
     return wanted > held ? wanted : held;
   };
   const whole = POD_LEVEL.test(resource) && spec.resources?.[side]?.[resource] !== undefined;

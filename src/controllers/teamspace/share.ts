@@ -1,5 +1,14 @@
 /** A team's side of a budget: what it asks for, and what it may apply meanwhile. `budget.ts` has the protocol. It is pure. */
-import { amountOf, type Amounts, amountsFor, canonicalAmounts, formatAmount, keysAbove, largestOf, quantityOf } from '../../api/amounts.js';
+import {
+  amountOf,
+  type Amounts,
+  amountsFor,
+  canonicalAmounts,
+  formatAmount,
+  keysAbove,
+  largestOf,
+  quantityOf,
+} from '../../api/amounts.js';
 import { Annotation } from '../../api/names.js';
 import type { Allocation, BudgetStatus, Share, TeamSpace } from '../../api/teamspace.js';
 import type { Action } from '../../apply/actions.js';

@@ -27,7 +27,8 @@ function foreignEntries(live: KubeObject | undefined): Reference[] {
   const noted = live.metadata.annotations?.[Annotation.pullSecrets];
   // With no note, a list that only the worker has written is all its own.
   if (noted === undefined && originOfObject(live) && sameJson(writersOf(live, [FIELD]), [FIELD_MANAGER])) return [];
-  return entriesOf(live).filter(({ name = '' }) => !noted?.split(',').includes(name));
+  const ours = new Set(noted ? noted.split(',') : []);
+  return entriesOf(live).filter(({ name = '' }) => !ours.has(name));
 }
 
 /** An apply without the list would remove all of it if the worker alone holds it, and else none of it. */
@@ -49,9 +50,10 @@ export function withForeignPullSecrets(desired: KubeObject, live: KubeObject | u
   const [ours, foreign] = [entriesOf(desired), foreignEntries(live)];
   if (ours.length === 0 && !isHeld(live) && foreign.length === entriesOf(live).length)
     return { ...desired, [FIELD]: undefined };
-  const has = (list: Reference[], { name }: Reference): boolean => list.some((other) => other.name === name);
-  const staying = entriesOf(live).filter((item) => has(ours, item) || has(foreign, item));
-  const list = [...staying, ...ours.filter((item) => !has(staying, item))];
+  const wanted = new Set([...ours, ...foreign].map(({ name }) => name));
+  const staying = entriesOf(live).filter(({ name }) => wanted.has(name));
+  const present = new Set(staying.map(({ name }) => name));
+  const list = [...staying, ...ours.filter(({ name }) => !present.has(name))];
   // The note stays while the worker holds others' entries, or they would pass for its own.
   const note = nonEmpty(foreign) && !leaving ? { [Annotation.pullSecrets]: '' } : undefined;
   const annotations = nonEmpty({ ...note, ...desired.metadata.annotations });
