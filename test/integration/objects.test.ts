@@ -216,6 +216,7 @@ test('an idle worker writes nothing, whatever the server adds or respells', asyn
   ];
   await cluster.startWorker();
   await cluster.readyTeam('idle', { objects, copies });
+  await cluster.sees(TEAMSPACE, 'idle', undefined, { status: { deletionGrace: '24h' } });
   const inNamespace = ({ objectRef }) => objectRef?.namespace === 'team-idle';
   const polls = () => cluster.requests().filter((request) => inNamespace(request) && request.verb === 'get').length;
   const writes = () => cluster.writes().filter((write) => inNamespace(write) || write.objectRef.name === 'idle');
@@ -533,9 +534,10 @@ test('with no inventory, withdrawn access ends, and no data is deleted', async (
   await cluster.editTeam('lost', { objects: access('first'), className: 'missing' });
   await cluster.startWorker();
   await cluster.reaches('lost', 'ClassNotFound');
+  await cluster.gone(ROLE_BINDING, 'second', 'team-lost');
+  expect(await cluster.admin.get(ROLE_BINDING, 'first', 'team-lost')).toBeDefined();
   await cluster.editTeam('lost', { objects: null });
   await cluster.gone(ROLE_BINDING, 'first', 'team-lost');
-  expect(await cluster.admin.get(ROLE_BINDING, 'second', 'team-lost')).toBeDefined();
   await cluster.editTeam('lost', { className: null });
 
   await cluster.remove(TEAMSPACE, 'old');
