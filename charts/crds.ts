@@ -7,7 +7,7 @@ import { GROUP, VERSION } from '../src/api/names.js';
 import { forStored } from '../src/api/ratchet.js';
 import { TEAMSPACE } from '../src/api/teamspace.js';
 import { CRD } from '../src/kube/builtin.js';
-import { INSTALLATION_LABELS, type InstallProps, KEPT_BY_HELM, resolveOptions } from './options.js';
+import { INSTALLATION_LABELS, type InstallProps, NEVER_PRUNED, resolveOptions } from './options.js';
 
 export class CrdsChart extends Chart {
   constructor(scope: Construct, id: string, props?: InstallProps) {
@@ -23,7 +23,7 @@ export class CrdsChart extends Chart {
         kind: CRD.kind,
         metadata: {
           name: crdName(definition),
-          annotations: { ...KEPT_BY_HELM, ...(definition === TEAMSPACE && recordOptions(options)) },
+          annotations: { ...NEVER_PRUNED, ...(definition === TEAMSPACE && recordOptions(options)) },
         },
         spec: {
           group: GROUP,

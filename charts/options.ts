@@ -2,6 +2,7 @@ import { DEFAULT_OPTIONS, type InstallOptions, OPTION_NAMES } from '../src/api/i
 import { COPIES_NAME, Label, SHARED_NAMESPACE, WORKER_NAME } from '../src/api/names.js';
 import { nameOfResource, type Resource, resourceNamed } from '../src/api/object-kinds.js';
 import { DURATION, isDnsLabel } from '../src/api/schema.js';
+import { KEPT_BY_EVERY_TOOL } from '../src/api/tracking.js';
 import { Exit, Failure } from '../src/support/errors.js';
 import { sameJson } from '../src/support/json.js';
 
@@ -9,8 +10,8 @@ import { sameJson } from '../src/support/json.js';
 export type InstallProps = Partial<InstallOptions>;
 
 export const INSTALLATION_LABELS = { [Label.partOf]: WORKER_NAME };
-/** For what holds or guards teams' data, so that `helm uninstall` leaves it. */
-export const KEPT_BY_HELM = { 'helm.sh/resource-policy': 'keep' };
+/** For what holds or guards teams' data, so that `helm uninstall`, and pruning by Flux or Argo CD, leave it. */
+export const NEVER_PRUNED = KEPT_BY_EVERY_TOOL;
 
 export const IMAGE = '^[!-~]+$';
 export const ROLE_NAME = '^[A-Za-z0-9][-A-Za-z0-9_.:]*$';

@@ -6,7 +6,7 @@ import { TEAMSPACE_CLAIM } from '../src/api/teamspace-claim.js';
 import { WEBAPP } from '../src/api/webapp.js';
 import { CLUSTER_ROLE } from '../src/kube/builtin.js';
 import { groupOf, type Kind } from '../src/kube/kinds.js';
-import { INSTALLATION_LABELS, type InstallProps, KEPT_BY_HELM, resolveOptions } from './options.js';
+import { INSTALLATION_LABELS, type InstallProps, NEVER_PRUNED, resolveOptions } from './options.js';
 import {
   clusterPermissions,
   COPY_PERMISSIONS,
@@ -30,7 +30,7 @@ export class RbacChart extends Chart {
 
     // A namespace of the user's choosing may hold other pods, which a Pod Security level could lock out.
     const labels = namespace === SYSTEM_NAMESPACE ? { [Label.podSecurity]: 'restricted' } : undefined;
-    new k8s.KubeNamespace(this, 'namespace', { metadata: { name: namespace, labels, annotations: KEPT_BY_HELM } });
+    new k8s.KubeNamespace(this, 'namespace', { metadata: { name: namespace, labels, annotations: NEVER_PRUNED } });
     new k8s.KubeServiceAccount(this, 'account', { metadata: { name, namespace } });
     new k8s.KubeClusterRole(this, 'cluster-role', { metadata: { name }, rules: clusterPermissions(options) });
     new k8s.KubeClusterRoleBinding(this, 'cluster-binding', {
@@ -50,7 +50,7 @@ export class RbacChart extends Chart {
     grant('', namespace, NAMESPACE_PERMISSIONS);
     if (options.copySecrets) {
       new k8s.KubeNamespace(this, 'shared-namespace', {
-        metadata: { name: SHARED_NAMESPACE, annotations: KEPT_BY_HELM },
+        metadata: { name: SHARED_NAMESPACE, annotations: NEVER_PRUNED },
       });
       grant('shared-', SHARED_NAMESPACE, SOURCE_PERMISSIONS);
     }

@@ -9,6 +9,7 @@ import { addDev } from './commands/dev/command.js';
 import { addDoctor } from './commands/doctor/command.js';
 import { addGrant } from './commands/grant/command.js';
 import { addImport } from './commands/import/command.js';
+import { addInstall } from './commands/install/command.js';
 import { addList } from './commands/list/command.js';
 import { addManifests } from './commands/manifests/command.js';
 import { addPlan } from './commands/plan/command.js';
@@ -24,6 +25,7 @@ const COMMANDS = [
   addRun,
   addReconcile,
   addDev,
+  addInstall,
   addManifests,
   addList,
   addDescribe,

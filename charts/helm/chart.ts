@@ -5,7 +5,15 @@ import type { k8s } from 'cdk8s-plus-28';
 import { parse } from 'yaml';
 import manifest from '../../package.json' with { type: 'json' };
 import type { InstallOptions } from '../../src/api/installation.js';
-import { Label, PolicyName, SYSTEM_NAMESPACE, WORKER_NAME } from '../../src/api/names.js';
+import {
+  HELM_NAMESPACE,
+  HELM_RELEASE,
+  Label,
+  PolicyName,
+  SHARED_NAMESPACE,
+  SYSTEM_NAMESPACE,
+  WORKER_NAME,
+} from '../../src/api/names.js';
 import { NAMESPACE, POLICY, POLICY_BINDING } from '../../src/kube/builtin.js';
 import type { KubeObject } from '../../src/kube/objects.js';
 import { mapValues } from '../../src/support/json.js';
@@ -44,7 +52,7 @@ export function helmChart(options: InstallOptions): Record<string, string | obje
       ...noPoliciesLeft(),
     ]),
     'rbac.yaml': templateOf(RbacChart, SWITCHES),
-    'namespace.yaml': workerNamespace(),
+    'namespace.yaml': [...workerNamespace(), ...sharedNamespace()],
     'deployment.yaml': deployment(),
     'monitoring.yaml': monitoring(),
     'NOTES.txt': [NOTES],
@@ -63,13 +71,9 @@ function synthesize(chart: ChartClass, props: InstallProps): KubeObject[] {
   return new chart(new App(), 'chart', { ...PLACEHOLDERS, ...props }).toJson() as KubeObject[];
 }
 
-function isWorkerNamespace({ kind, metadata: { name } }: KubeObject): boolean {
-  return kind === NAMESPACE.kind && [PLACEHOLDERS.namespace, SYSTEM_NAMESPACE].includes(name);
-}
-
 function templateOf(chart: ChartClass, switches: readonly (keyof InstallOptions)[]): string[] {
   return withSwitches(switches, (setting) =>
-    fillIn(synthesize(chart, setting as InstallProps).filter((object) => !isWorkerNamespace(object))),
+    fillIn(synthesize(chart, setting as InstallProps).filter(({ kind }) => kind !== NAMESPACE.kind)),
   );
 }
 
@@ -85,17 +89,32 @@ function noPoliciesLeft(): string[] {
   );
 }
 
+function namespaceLines(name: string, props: InstallProps): string[] {
+  return fillIn(
+    synthesize(RbacChart, props).filter(({ kind, metadata }) => kind === NAMESPACE.kind && metadata.name === name),
+  );
+}
+
+/** Helm refuses to install over an object that is not its release's, such as a namespace that `uninstall` has left. */
+function unlessForeign(name: string, lines: string[]): string[] {
+  const mark = (key: string): string => `(dig "metadata" "annotations" "${key}" "" $live)`;
+  const isOwn = `and (eq ${mark(HELM_RELEASE)} .Release.Name) (eq ${mark(HELM_NAMESPACE)} .Release.Namespace)`;
+  return [`{{- $live := lookup "v1" "${NAMESPACE.kind}" "" ${name} }}`, ...when(`or (not $live) (${isOwn})`, lines)];
+}
+
 /** Helm stores a release in its namespace, which therefore has to exist first and cannot be part of it. */
 function workerNamespace(): string[] {
-  const linesFor = (props: InstallProps): string[] => fillIn(synthesize(RbacChart, props).filter(isWorkerNamespace));
-  return when(
-    'ne $options.namespace .Release.Namespace',
-    when(`eq $options.namespace "${SYSTEM_NAMESPACE}"`, [
-      ...linesFor({ namespace: SYSTEM_NAMESPACE }),
-      '{{- else }}',
-      ...linesFor({}),
-    ]),
-  );
+  const lines = when(`eq $options.namespace "${SYSTEM_NAMESPACE}"`, [
+    ...namespaceLines(SYSTEM_NAMESPACE, { namespace: SYSTEM_NAMESPACE }),
+    '{{- else }}',
+    ...namespaceLines(PLACEHOLDERS.namespace, {}),
+  ]);
+  return when('ne $options.namespace .Release.Namespace', unlessForeign('$options.namespace', lines));
+}
+
+function sharedNamespace(): string[] {
+  const lines = namespaceLines(SHARED_NAMESPACE, { copySecrets: true });
+  return when('$options.copySecrets', unlessForeign(`"${SHARED_NAMESPACE}"`, lines));
 }
 
 function workerPods(props: InstallProps): {

@@ -1,7 +1,7 @@
 import { ApiObject, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { POLICY, POLICY_BINDING } from '../../src/kube/builtin.js';
-import { INSTALLATION_LABELS, type InstallProps, KEPT_BY_HELM, resolveOptions } from '../options.js';
+import { INSTALLATION_LABELS, type InstallProps, NEVER_PRUNED, resolveOptions } from '../options.js';
 import { confinement } from './confinement.js';
 import { DELETION_POLICIES } from './deletion.js';
 import { guardRails } from './guard-rails.js';
@@ -20,7 +20,7 @@ export class PoliciesChart extends Chart {
     ]) {
       const { name, rules, except, namespaceSelector = {}, objectSelector = {}, when, variables, validations } = policy;
       const { params, warns } = policy;
-      const metadata = { name, annotations: KEPT_BY_HELM };
+      const metadata = { name, annotations: NEVER_PRUNED };
       new ApiObject(this, name, {
         apiVersion: POLICY.apiVersion,
         kind: POLICY.kind,

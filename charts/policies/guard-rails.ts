@@ -5,6 +5,7 @@ import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAM_CHILDREN } from '../../src/controllers/teamspace/children.js';
 import { COPY_KINDS, WHOLE_KINDS } from '../../src/controllers/teamspace/objects/kinds.js';
 import { NAMESPACE, NETWORK_POLICY, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
+import { FIELD_MANAGER } from '../../src/kube/client.js';
 import { groupOf } from '../../src/kube/kinds.js';
 import { workerUser } from '../options.js';
 import {
@@ -166,16 +167,30 @@ function namespaceMetadata(): Policy {
   };
 }
 
-/** Nobody is exempt: with the mark, the right to label a namespace would be the right to delete it. */
+/**
+ * With the mark, the right to label a namespace would be the right to delete it. So a worker on another account, as under
+ * systemd, needs that right too. Its field manager proves nothing, and only keeps an administrator's kubectl from doing this.
+ */
 function deletionMark(): Policy {
   return {
     name: PolicyName.deletionMark,
     rules: [on(NAMESPACE, ['UPDATE'], ['status', 'finalize'])],
     objectSelector: labelled(Label.pendingDeletion),
+    variables: {
+      actsAsWorker: all(
+        `request.?options.?fieldManager.orValue('') == '${FIELD_MANAGER}'`,
+        `authorizer.group('').resource('${NAMESPACE.plural}').name(object.metadata.name).check('delete').allowed()`,
+        IS_EXEMPT,
+      ),
+    },
     validations: [
       {
-        expression: `!${isMarkedForDeletion('object')} || ${label('object', Label.pendingDeletion)} == ${label('oldObject', Label.pendingDeletion)}`,
-        message: `Only the worker marks a namespace for deletion. To postpone one, set a later ${Annotation.deleteAfter}`,
+        expression: any(
+          `!${isMarkedForDeletion('object')}`,
+          `${label('object', Label.pendingDeletion)} == ${label('oldObject', Label.pendingDeletion)}`,
+          'variables.actsAsWorker',
+        ),
+        message: `Only the worker marks a namespace for deletion, and its account must be allowed to delete namespaces and TeamSpaces. To postpone a deletion, set a later ${Annotation.deleteAfter}`,
       },
     ],
   };

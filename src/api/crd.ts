@@ -12,6 +12,10 @@ function servedVersion(
   return crd?.spec.versions.find(({ name }) => name === VERSION);
 }
 
+export function schemaOf(crd: CustomResourceDefinition | undefined): Schema {
+  return servedVersion(crd)?.schema?.openAPIV3Schema ?? {};
+}
+
 /** The image is left out: the Deployment has it, and `kubectl set image` changes it there. */
 export function recordOptions({ image, ...options }: InstallOptions): Record<string, string> {
   const given = options.given?.filter((name) => name !== 'image');
@@ -35,11 +39,8 @@ export function recordedOptions(crd: CustomResourceDefinition | undefined): Part
 
 /** The options of the TeamSpace CRD, so that nobody has to repeat them. `namespace` is where the worker was said to be. */
 export function installedOptions(crd: CustomResourceDefinition | undefined, namespace: string): InstallOptions {
-  const root: Schema | undefined = servedVersion(crd)?.schema?.openAPIV3Schema;
-  const spec = root?.properties?.spec?.properties;
-  // `--no-policies` leaves the root rules without `optionalOldSelf`, which came with the same Kubernetes release.
-  const policies = root?.['x-kubernetes-validations']?.some(({ optionalOldSelf }) => optionalOldSelf) ?? true;
-  const options = { ...DEFAULT_OPTIONS, policies, ...recordedOptions(crd), namespace };
+  const spec = schemaOf(crd).properties?.spec?.properties;
+  const options = { ...DEFAULT_OPTIONS, ...recordedOptions(crd), namespace };
   // These two are what the schema accepts, even if someone has patched it since.
   return {
     ...options,
@@ -55,22 +56,25 @@ export function crdProblem(definition: Definition, crd: CustomResourceDefinition
   const version = servedVersion(crd);
   if (!version) return `${subject} does not serve ${VERSION}`;
   if (definition.subresources?.status && !version.subresources?.status) return `${subject} has no status subresource`;
-  const { spec, status } = definition.schema(DEFAULT_SCHEMA_OPTIONS).properties ?? {};
-  const wanted: Schema = { properties: { ...(spec && { spec }), ...(status && { status }) } };
-  const [missing] = missingFields(wanted, version.schema?.openAPIV3Schema ?? {}, '');
+  const [missing] = missingFields(ownFields(definition.schema(DEFAULT_SCHEMA_OPTIONS)), schemaOf(crd), '');
   return missing && `${subject} is older than this release: it lacks ${missing.slice(1)}`;
 }
 
-/** A field that the installed CRD has, and this release does not know. */
-export function unknownField(definition: Definition, crd: CustomResourceDefinition): string | undefined {
-  const installed: Schema | undefined = servedVersion(crd)?.schema?.openAPIV3Schema;
-  const known = definition.schema(DEFAULT_SCHEMA_OPTIONS).properties?.spec ?? {};
-  return missingFields(installed?.properties?.spec ?? {}, known, 'spec')[0];
+/** Set if the installed CRD has a field that this release does not know. That field may be what protects a namespace. */
+export function newerCrd(definition: Definition, crd: CustomResourceDefinition | undefined): string | undefined {
+  const [unknown] = missingFields(ownFields(schemaOf(crd)), definition.schema(DEFAULT_SCHEMA_OPTIONS), '');
+  return unknown && `the CRD ${crdName(definition)} is newer than this release: it has ${unknown.slice(1)}`;
+}
+
+function ownFields({ properties: { spec, status } = {} }: Schema): Schema {
+  return { properties: { ...(spec && { spec }), ...(status && { status }) } };
 }
 
 function missingFields(wanted: Schema, installed: Schema, path: string): string[] {
   if (installed['x-kubernetes-preserve-unknown-fields']) return [];
   if (wanted.items) return missingFields(wanted.items, installed.items ?? {}, path);
+  if (wanted.additionalProperties)
+    return missingFields(wanted.additionalProperties, installed.additionalProperties ?? {}, path);
   return Object.entries(wanted.properties ?? {}).flatMap(([name, field]) => {
     const counterpart = entry(installed.properties, name);
     return counterpart ? missingFields(field, counterpart, `${path}.${name}`) : [`${path}.${name}`];

@@ -15,7 +15,7 @@ export const ALL_DEFINITIONS: readonly Definition[] = [
 ];
 
 /** The kinds that an installation has. */
-export function definitionsOf({ webapps, claims }: InstallOptions): Definition[] {
+export function definitionsOf({ webapps, claims }: Pick<InstallOptions, 'webapps' | 'claims'>): Definition[] {
   return ALL_DEFINITIONS.filter(
     (definition) => (webapps || definition !== WEBAPP) && (claims || definition !== TEAMSPACE_CLAIM),
   );

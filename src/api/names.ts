@@ -49,6 +49,8 @@ export const Annotation = {
   adopt: `${GROUP}/adopt`,
   /** On the TeamSpace CRD: the options that the installation was synthesized with, as JSON. */
   installOptions: `${GROUP}/install-options`,
+  /** Beside it, from `install`: the image that the Deployment is to have, or nothing if there is to be none. */
+  workerImage: `${GROUP}/worker-image`,
   allowDelete: `${GROUP}/allow-delete`,
   /** `Created/<TeamSpace UID>` or `Adopted/<TeamSpace UID>`. It is written with the label, so a crash cannot lose it. */
   origin: `${GROUP}/origin`,

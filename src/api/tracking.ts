@@ -147,3 +147,6 @@ export function isAppliedFromGit(marks: Marks): boolean {
   const syncs = trackersOf(marks).some(({ name }) => ['Flux', 'Argo CD', 'Config Sync'].includes(name));
   return syncs || marks.labels?.['helm.toolkit.fluxcd.io/name'] !== undefined;
 }
+
+/** The annotations of all these tools, for an object that any of them may come to manage. */
+export const KEPT_BY_EVERY_TOOL = Object.fromEntries(TRACKERS.map((tracker) => [tracker.key, tracker.keeping()]));

@@ -1,9 +1,8 @@
-/** Commands that apply the manifests again. Each keeps the installation's options, since `dist/` has only the defaults. */
-import { crdProblem, installedOptions } from '../api/crd.js';
+/** What to do about an installation that does not fit this release. */
+import { crdProblem, installedOptions, newerCrd } from '../api/crd.js';
 import { crdName, type Definition } from '../api/definition.js';
-import { DEFAULT_MAX_GRANT, DEFAULT_OPTIONS, type InstallOptions } from '../api/installation.js';
-import { SYSTEM_NAMESPACE } from '../api/names.js';
-import { DEFAULT_OBJECT_KINDS } from '../api/object-kinds.js';
+import { type InstallOptions, OPTION_NAMES, type OptionName } from '../api/installation.js';
+import { ALL_DEFINITIONS } from '../api/kinds.js';
 import { TEAMSPACE } from '../api/teamspace.js';
 import { CRD } from '../kube/builtin.js';
 import { KubeClient } from '../kube/client.js';
@@ -11,61 +10,45 @@ import { type ExitCode, Failure } from '../support/errors.js';
 import { shellWord } from '../support/shell.js';
 import { type Installation, readInstallation } from './read.js';
 
-type File = '1-crds' | '2-policies' | '3-rbac';
+type Changes = Partial<InstallOptions>;
+type Value = NonNullable<InstallOptions[OptionName]>;
 
-function choices({
-  namespace,
-  maxPods,
-  roles,
-  policies,
-  webapps,
-  claims,
-  objectKinds = DEFAULT_OBJECT_KINDS,
-  copySecrets,
-  maxGrant = DEFAULT_MAX_GRANT,
-}: InstallOptions): string[] {
-  return [
-    ...(namespace === SYSTEM_NAMESPACE ? [] : ['--namespace', namespace]),
-    ...(maxPods === DEFAULT_OPTIONS.maxPods ? [] : ['--max-pods', String(maxPods)]),
-    ...(roles.join() === DEFAULT_OPTIONS.roles.join() ? [] : ['--roles', roles.join()]),
-    ...(objectKinds.join() === DEFAULT_OBJECT_KINDS.join() ? [] : ['--object-kinds', objectKinds.join()]),
-    ...(copySecrets ? ['--copy-secrets'] : []),
-    ...(maxGrant === DEFAULT_MAX_GRANT ? [] : ['--max-grant', maxGrant]),
-    ...(policies ? [] : ['--no-policies']),
-    ...(webapps ? [] : ['--no-webapps']),
-    ...(claims === false ? ['--no-claims'] : []),
-  ];
+export const NEWER_ADVICE =
+  'This release would ignore what that field protects. Use the release that the CRDs are from, or go back with "teamspace install"';
+
+function entriesOf(changes: Changes): [OptionName, Value][] {
+  return OPTION_NAMES.flatMap((name) => (changes[name] === undefined ? [] : [[name, changes[name]]]));
 }
 
-/** The command that applies these files of `dist/`, or all of them. Where `dist/` would undo a choice, all with that choice. */
-export function reapply({ options, release }: Pick<Installation, 'options' | 'release'>, ...files: File[]): string {
-  // kubectl would undo the release's other values, such as its replicas.
-  if (release) {
-    const target = `${shellWord(release.name)} dist/helm/teamspace -n ${shellWord(release.namespace)}`;
-    const policies = options.policies && files.join() === '2-policies' ? ' --set policies=true' : '';
-    return `helm upgrade ${target} --reset-then-reuse-values${policies}`;
-  }
-  const image = options.image === DEFAULT_OPTIONS.image ? [] : ['--image', options.image];
-  const flags = choices(options);
-  if (flags.length === 0 && files.length > 0)
-    return `kubectl apply ${files.map((file) => `-f dist/${file}.k8s.yaml`).join(' ')}`;
-  if (flags.length + image.length === 0) return 'kubectl apply -f dist/';
-  return `teamspace manifests ${[...flags, ...image].map(shellWord).join(' ')} | kubectl apply -f -`;
+export function flagOf(option: OptionName): string {
+  return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
+/** The options as the flags that give them. */
+export function flagsFor(changes: Changes): string[] {
+  return entriesOf(changes).map(([name, value]) =>
+    typeof value === 'boolean'
+      ? flagOf(name).replace('--', value ? '--' : '--no-')
+      : `${flagOf(name)} ${shellWord(String(value))}`,
+  );
+}
+
+/** The command that installs this release with these changes, and keeps the other options. */
+export function reinstall({ release }: Pick<Installation, 'release'>, changes: Changes = {}): string {
+  if (!release) return ['teamspace install', ...flagsFor(changes)].join(' ');
+  const values = entriesOf(changes).map(([name, value]) => {
+    if (typeof value === 'object') return `--set-json ${shellWord(`${name}=${JSON.stringify(value)}`)}`;
+    return `${typeof value === 'string' ? '--set-string' : '--set'} ${shellWord(`${name}=${value}`)}`;
+  });
+  const target = `${shellWord(release.name)} dist/helm/teamspace -n ${shellWord(release.namespace)}`;
+  return [`helm upgrade ${target} --reset-then-reuse-values`, ...values].join(' ');
 }
 
 /** What to do about a CRD that is missing or too old. */
 export async function upgradeAdvice(client: KubeClient, namespace: string): Promise<string> {
-  const read = (where: string): Promise<Installation | undefined> =>
-    readInstallation(client, where).catch(() => undefined);
-  const first = await read(namespace);
-  const installation = first?.elsewhere ? await read(first.elsewhere) : first;
-  if (!installation?.optionsKnown) return `Apply this release's manifests first: "teamspace doctor" prints the command`;
-  const { deployment, crdsOnly, crds } = installation;
-  // A worker that runs outside the cluster needs no Deployment.
-  const outside = !deployment && crds.get(TEAMSPACE)?.state === 'present';
-  const files: File[] = crdsOnly ? ['1-crds'] : ['1-crds', '2-policies', '3-rbac'];
-  const command = outside ? reapply(installation, ...files) : reapply(installation);
-  return `Apply ${command.startsWith('kubectl') ? 'dist/' : "this release's manifests"} first: ${command}`;
+  // If Helm's marks cannot be read from here, `install` finds them and says so.
+  const installation = await readInstallation(client, namespace).catch(() => ({}));
+  return `Install this release first: ${reinstall(installation)}`;
 }
 
 /** The options of an installation whose CRDs for these kinds fit this release. It throws if one does not. */
@@ -80,4 +63,14 @@ export async function requireInstalled(
   const [problem] = definitions.flatMap((definition, index) => crdProblem(definition, crds[index]) ?? []);
   if (problem) throw new Failure(`${problem}. ${await upgradeAdvice(client, namespace)}`, exitCode);
   return installedOptions(crds[0], namespace);
+}
+
+/** For a command that deletes or loosens. It throws if a later release's CRDs are installed. */
+export async function refuseNewer(client: KubeClient): Promise<void> {
+  for (const definition of ALL_DEFINITIONS) {
+    const crd = await client.get(CRD, crdName(definition));
+    // A CRD from before the first release has other fields, and is older all the same.
+    const newer = !crdProblem(definition, crd) && newerCrd(definition, crd);
+    if (newer) throw new Failure(`${newer}, so nothing was changed. ${NEWER_ADVICE}`);
+  }
 }

@@ -1,11 +1,11 @@
-/** Works out how TeamSpace was installed, so that a part left out on purpose is no fault, and advice keeps the options. */
+/** Reads how TeamSpace was installed, so that a part left out on purpose is no fault. */
 import { installedOptions, recordedOptions } from '../api/crd.js';
 import { crdName, type Definition } from '../api/definition.js';
 import { DEFAULT_OPTIONS, type InstallOptions } from '../api/installation.js';
 import { ALL_DEFINITIONS } from '../api/kinds.js';
-import { HELM_NAMESPACE, HELM_RELEASE, Label, WORKER_NAME } from '../api/names.js';
+import { HELM_NAMESPACE, HELM_RELEASE, SYSTEM_NAMESPACE, WORKER_NAME } from '../api/names.js';
 import { TEAMSPACE } from '../api/teamspace.js';
-import { WEBAPP } from '../api/webapp.js';
+import { inHelmRelease, trackersOf } from '../api/tracking.js';
 import {
   CLUSTER_ROLE,
   CLUSTER_ROLE_BINDING,
@@ -17,8 +17,10 @@ import {
 } from '../kube/builtin.js';
 import { KubeClient } from '../kube/client.js';
 import { hasAdmissionPolicies } from '../kube/discovery.js';
+import { explain } from '../kube/errors.js';
 import type { KubeObject } from '../kube/objects.js';
 import { ABSENT, attempt, ifPresent, type Read } from '../kube/read.js';
+import { Exit, Failure } from '../support/errors.js';
 
 export interface Installation {
   options: InstallOptions;
@@ -34,8 +36,8 @@ export interface Installation {
   deployment?: Deployment;
   /** The Helm release that the worker belongs to. */
   release?: { name: string; namespace: string };
-  /** Whether the CRDs and the Deployment could be read, which say all that the manifests need. */
-  optionsKnown: boolean;
+  /** The GitOps tool that would undo a change. */
+  gitOps?: string;
 }
 
 /** Throws if the API server does not answer at all. */
@@ -50,7 +52,6 @@ export async function readInstallation(client: KubeClient, namespace: string): P
   ]);
   const crds = new Map(definitions.map((read, index) => [ALL_DEFINITIONS[index] as Definition, read]));
   const teams = ifPresent(crds.get(TEAMSPACE) ?? ABSENT);
-  const rules = ifPresent(role)?.rules as { resources?: string[] }[] | null | undefined;
   const deployment = ifPresent(deployed);
   const pod = deployment?.spec;
   const boundNamespaces =
@@ -58,23 +59,15 @@ export async function readInstallation(client: KubeClient, namespace: string): P
   if (binding.state === 'unknown') boundNamespaces.push(recordedOptions(teams).namespace ?? namespace);
   const crdsOnly = [account, role, binding].every(({ state }) => state === 'absent');
   const installed = installedOptions(teams, namespace);
-  // With nothing of ours installed there is no choice to respect, and the default holds.
-  const seemsToHave = (definition: Definition): boolean =>
-    Boolean(
-      ifPresent(crds.get(definition) ?? ABSENT) ??
-      rules?.some(({ resources }) => resources?.includes(definition.plural)),
-    ) ||
-    (teams?.metadata.labels?.[Label.partOf] !== WORKER_NAME && !rules);
   // Not from a CRD, which keeps these annotations after the release is gone.
-  const marks = [deployed, role, account].map((read) => ifPresent<KubeObject>(read)?.metadata.annotations);
-  const { [HELM_RELEASE]: name, [HELM_NAMESPACE]: releasedIn } = marks.find((each) => each?.[HELM_RELEASE]) ?? {};
+  const parts = [deployed, role, account].flatMap((read) => ifPresent<KubeObject>(read)?.metadata ?? []);
+  const { [HELM_RELEASE]: name, [HELM_NAMESPACE]: releasedIn } = parts.find(inHelmRelease)?.annotations ?? {};
+  const managed = crdsOnly && teams ? [teams.metadata] : parts;
+  const byFlux = parts.some(({ labels }) => labels?.['helm.toolkit.fluxcd.io/name']);
   return {
     options: {
       ...installed,
       policies: servesPolicies && installed.policies,
-      webapps: recordedOptions(teams).webapps ?? seemsToHave(WEBAPP),
-      // An installation from before claims made no choice about them.
-      claims: recordedOptions(teams).claims ?? true,
       image: pod?.template?.spec?.containers?.[0]?.image ?? DEFAULT_OPTIONS.image,
     },
     crds,
@@ -84,6 +77,17 @@ export async function readInstallation(client: KubeClient, namespace: string): P
     elsewhere: boundNamespaces.includes(namespace) ? undefined : boundNamespaces[0],
     deployment,
     release: name && releasedIn ? { name, namespace: releasedIn } : undefined,
-    optionsKnown: [...definitions, deployed].every(({ state }) => state !== 'unknown'),
+    gitOps: byFlux ? 'Flux' : managed.flatMap(trackersOf).find((tool) => tool.name !== 'Helm')?.name,
   };
+}
+
+/** The installation, wherever its worker is. Throws if a part of it cannot be read. */
+export async function findInstallation(client: KubeClient): Promise<Installation> {
+  const first = await readInstallation(client, SYSTEM_NAMESPACE);
+  const recorded = recordedOptions(ifPresent(first.crds.get(TEAMSPACE) ?? ABSENT));
+  const namespace = first.elsewhere ?? recorded.namespace ?? SYSTEM_NAMESPACE;
+  const installation = namespace === SYSTEM_NAMESPACE ? first : await readInstallation(client, namespace);
+  if (installation.doubt)
+    throw new Failure(`cannot tell what is installed: ${explain(installation.doubt)}`, Exit.unknown);
+  return installation;
 }

@@ -47,3 +47,12 @@ export async function servedVersions(client: KubeClient, group: string, plural: 
       .map(({ kind }) => ({ apiVersion, kind, plural }));
   return (await Promise.all(versions.map(inVersion))).flat();
 }
+
+/** A namespaced kind by its name. Unset if it is not served in that version. */
+export async function findKind(
+  client: KubeClient,
+  { apiVersion, kind }: Pick<Kind, 'apiVersion' | 'kind'>,
+): Promise<Kind | undefined> {
+  const served = (await resourcesOf(client, apiVersion)).find((each) => each.kind === kind && each.namespaced);
+  return served && { apiVersion, kind, plural: served.name };
+}

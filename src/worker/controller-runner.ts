@@ -1,17 +1,18 @@
 /** Looks after one kind: waits for its CRD, keeps its watches in memory, and runs its controllers whenever this worker leads. */
-import { crdProblem, installedOptions } from '../api/crd.js';
+import { crdProblem, installedOptions, newerCrd } from '../api/crd.js';
+import type { Definition } from '../api/definition.js';
 import type { InstallOptions } from '../api/installation.js';
+import { ALL_DEFINITIONS, definitionsOf } from '../api/kinds.js';
 import { TEAMSPACE } from '../api/teamspace.js';
 import { crdWatch, planRescue } from '../apply/crd.js';
 import { describeFailure, Execution } from '../apply/execute.js';
 import type { Reconciler } from '../apply/reconcile.js';
 import type { ManagedKind } from '../controllers/kinds.js';
 import { type KindOptions, withServedKinds } from '../controllers/teamspace/objects/kinds.js';
-import { upgradeAdvice } from '../installation/advice.js';
+import { NEWER_ADVICE, upgradeAdvice } from '../installation/advice.js';
 import type { CustomResourceDefinition } from '../kube/builtin.js';
 import { KubeClient } from '../kube/client.js';
 import { explain } from '../kube/errors.js';
-import type { Kind } from '../kube/kinds.js';
 import { childAbort, type Notifier, pause } from '../support/async.js';
 import { sameJson } from '../support/json.js';
 import type { Logger } from '../support/log.js';
@@ -35,33 +36,34 @@ interface RunnerOptions {
 
 type Setup =
   | { state: 'unknown' }
-  | { state: 'unusable'; problem: string; absent: boolean }
+  | { state: 'off' }
+  | { state: 'unusable'; problem: string; cause: 'absent' | 'older' | 'newer' }
   | { state: 'usable'; options: InstallOptions };
+
+/** `null` while it cannot be read. */
+type Crd = CustomResourceDefinition | undefined | null;
 
 export class ControllerRunner {
   readonly active = new Set<ActiveController>();
-  /** Its own CRD, and the one that holds the installation's options. */
-  private readonly crds;
   private advice?: string;
-  private judged?: { crds: (CustomResourceDefinition | undefined)[]; setup: Setup };
+  private judged?: { crds: Crd[]; setup: Setup };
 
   constructor(
     private readonly kind: ManagedKind,
     private readonly options: RunnerOptions,
-  ) {
-    this.crds = [kind.definition, TEAMSPACE].map(crdWatch);
-  }
+  ) {}
 
   /** What an administrator has to do before this kind can be served. */
   get problem(): string | undefined {
     const setup = this.setup();
-    const matters = setup.state === 'unusable' && (this.kind.required || !setup.absent);
-    return matters ? [setup.problem, this.advice, 'The worker is waiting'].filter(Boolean).join('. ') : undefined;
+    if (setup.state !== 'unusable' || (setup.cause === 'absent' && !this.kind.required)) return undefined;
+    const advice = setup.cause === 'newer' ? NEWER_ADVICE : this.advice;
+    return [setup.problem, advice, 'The worker is waiting'].filter(Boolean).join('. ');
   }
 
   async run(stop: AbortSignal): Promise<void> {
     const { cache, notifier, log, client, namespace } = this.options;
-    for (const watch of this.crds) cache.follow(watch, stop);
+    for (const definition of ALL_DEFINITIONS) cache.follow(crdWatch(definition), stop);
     let mayHaveOrphans = this.kind.required;
     while (!stop.aborted) {
       const setup = this.setup();
@@ -72,7 +74,7 @@ export class ControllerRunner {
       if (setup.state === 'usable') {
         mayHaveOrphans = true;
         work = this.serveAll(setup.options, period.signal);
-      } else if (setup.state === 'unusable' && setup.absent && mayHaveOrphans) {
+      } else if (setup.state === 'unusable' && setup.cause === 'absent' && mayHaveOrphans) {
         work = this.rescue(period.signal);
       }
       // While the CRD cannot be read, the last that was known of it holds.
@@ -83,37 +85,55 @@ export class ControllerRunner {
   }
 
   private setup(): Setup {
-    const stores = this.crds.map(this.options.cache.trusted);
-    if (stores.includes(undefined)) return { state: 'unknown' };
-    const crds = stores.map((store) => [...(store?.all() ?? [])][0]);
+    const crds = ALL_DEFINITIONS.map((definition): Crd => {
+      const store = this.options.cache.trusted(crdWatch(definition));
+      return store ? [...store.all()][0] : null;
+    });
     // Comparing schemas is too slow to repeat for every notification and probe.
     if (!this.judged?.crds.every((crd, index) => crd === crds[index])) this.judged = { crds, setup: this.judge(crds) };
     return this.judged.setup;
   }
 
-  private judge([own, teams]: (CustomResourceDefinition | undefined)[]): Setup {
+  private judge(crds: Crd[]): Setup {
+    const crdOf = (definition: Definition): Crd => crds[ALL_DEFINITIONS.indexOf(definition)];
+    const [own, teams] = [crdOf(this.kind.definition), crdOf(TEAMSPACE)];
+    if (own === null || teams === null) return { state: 'unknown' };
+    const options = installedOptions(teams, this.options.namespace);
+    const definitions = definitionsOf(options);
+    // Helm and kubectl leave the CRD of a kind that is switched off, and take the worker's rights to it.
+    if (!definitions.includes(this.kind.definition)) return { state: 'off' };
     const problem = crdProblem(this.kind.definition, own);
-    if (problem) return { state: 'unusable', problem, absent: !own };
-    return { state: 'usable', options: installedOptions(teams, this.options.namespace) };
+    if (problem) return { state: 'unusable', problem, cause: own ? 'older' : 'absent' };
+    // Any of them counts: a class's field can protect a team, and a claim's end deletes one.
+    if (definitions.some((definition) => crdOf(definition) === null)) return { state: 'unknown' };
+    const [newer] = definitions.flatMap((definition) => newerCrd(definition, crdOf(definition) ?? undefined) ?? []);
+    return newer ? { state: 'unusable', problem: newer, cause: 'newer' } : { state: 'usable', options };
   }
 
   /** Starts the reconcilers again, with other watches, whenever the cluster serves more or fewer of the allowed kinds. */
   private async serveAll(options: InstallOptions, stop: AbortSignal): Promise<void> {
     const client = this.options.client.within({ signal: stop });
-    const discover = (known: readonly Kind[] = []): Promise<InstallOptions & KindOptions> => {
-      const unchanged = { ...options, served: known };
-      return this.kind.definition === TEAMSPACE
-        ? withServedKinds(client, options).catch(() => unchanged)
-        : Promise.resolve(unchanged);
+    let complaint: string | undefined;
+    // Until it has answered once, `served` is unset, which does not say that a kind is not served.
+    const discover = async (known: InstallOptions & KindOptions): Promise<InstallOptions & KindOptions> => {
+      if (this.kind.definition !== TEAMSPACE) return known;
+      try {
+        return await withServedKinds(client, options);
+      } catch (error) {
+        const message = `cannot tell which kinds are served, and will ask again: ${explain(error)}`;
+        if (message !== complaint && !stop.aborted) this.options.log.warn({}, message);
+        complaint = message;
+        return known;
+      }
     };
-    for (let next = await discover(); !stop.aborted;) {
+    for (let next = await discover(options); !stop.aborted;) {
       const [current, period] = [next, childAbort(stop)];
       const work = Promise.all(
         this.kind.reconcilers(current).map((reconciler) => this.serve(reconciler, period.signal)),
       );
       while (!stop.aborted && sameJson(next, current)) {
         await pause(DISCOVERY_MS, stop);
-        next = await discover(current.served);
+        next = await discover(current);
       }
       period.abort();
       await work;

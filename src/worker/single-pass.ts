@@ -1,5 +1,6 @@
 /** One pass over everything, for `teamspace reconcile`. */
 import { crdName } from '../api/definition.js';
+import { definitionsOf } from '../api/kinds.js';
 import { reconcile, type Reconciler, type ReconcileResult } from '../apply/reconcile.js';
 import { unreadable } from '../apply/status.js';
 import { Snapshot } from '../apply/view.js';
@@ -38,8 +39,9 @@ export interface PassResult extends Pick<ReconcileResult, 'verdict'> {
 export async function singlePass({ client, archive, log, namespace }: PassOptions): Promise<PassResult[]> {
   const warnings = new ServerWarnings(client, log);
   const reconcilers: Reconciler[] = [];
+  const wanted = definitionsOf(await requireInstalled(client, [], namespace, Exit.wrong));
   for (const { definition, required, reconcilers: create } of managedKinds(archive)) {
-    if (!required && !(await client.get(CRD, crdName(definition)))) continue;
+    if (!required && !(wanted.includes(definition) && (await client.get(CRD, crdName(definition))))) continue;
     const options = await requireInstalled(client, [definition], namespace, Exit.wrong);
     reconcilers.push(...create(await withServedKinds(client, options)));
   }

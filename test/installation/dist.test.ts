@@ -67,7 +67,7 @@ async function deleteWithWorkerRunning() {
   await deleteDistTwice();
   await cluster.gone(CRD, TEAM_CRD);
   await expectNothingLost(namespaceUID);
-  await worker.logged(/is not installed. Apply dist\/ first/);
+  await worker.logged(/is not installed. Install this release first: teamspace install/);
 
   await applyDist();
   expect((await cluster.readyTeam('kept', { deletionPolicy: 'Delete' })).status.namespaceUID).toBe(namespaceUID);

@@ -6,10 +6,11 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { parse, parseAllDocuments } from 'yaml';
 import { installationObjects } from '../../charts/installation.js';
+import { recordedOptions } from '../../src/api/crd.js';
 import { nameOfResource, usualResources } from '../../src/api/object-kinds.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { WEBAPP } from '../../src/api/webapp.js';
-import { CLUSTER_ROLE, CONFIG_MAP, CRD, DEPLOYMENT, NAMESPACE, POLICY, SECRET } from '../../src/kube/builtin.js';
+import { CLUSTER_ROLE, CONFIG_MAP, CRD, DEPLOYMENT, NAMESPACE, POLICY, ROLE, SECRET } from '../../src/kube/builtin.js';
 import { useCluster } from '../support/cluster.js';
 import { teamspace } from '../support/command.js';
 import { core, team, webApp } from '../support/objects.js';
@@ -192,9 +193,16 @@ test('Helm takes over from dist/, upgrades the CRDs, and is uninstalled and inst
   expect(await maxPods()).toBe(200);
   await eventually(() => cluster.editTeam('kept', { pods: 120 }));
   await cluster.reaches('kept');
-  await followGuide('Upgrade', '--set', 'webapps=false,copySecrets=false');
+  await followGuide('Upgrade', '--set', 'webapps=false,claims=false,copySecrets=false');
+  // One that starts now has never had the rights.
+  const restarted = await cluster.startWorker();
+  for (const each of [worker, restarted])
+    await eventually(async () => expect(await each.probe('/readyz')).toMatchObject({ status: 200 }));
+  await restarted.stop();
+  expect((await cluster.reconcile()).code).toBe(0);
   expect(await storedData()).toEqual(before);
-  await followGuide('Upgrade', '--set', 'webapps=true');
+  await cluster.sees(DEPLOYMENT, 'shop', 'team-kept');
+  await followGuide('Upgrade', '--set', 'webapps=true,claims=true');
 
   // The fix that doctor names keeps the release's values.
   await cluster.remove(CLUSTER_ROLE, 'teamspace');
@@ -222,6 +230,47 @@ test('Helm takes over from dist/, upgrades the CRDs, and is uninstalled and inst
   expect((await cluster.cli(['uninstall', '--yes'])).code).toBe(0);
   expect([await cluster.admin.list(CRD), await cluster.admin.list(POLICY)]).toEqual([[], []]);
   expect((await cluster.admin.get(NAMESPACE, 'team-kept')).metadata.deletionTimestamp).toBeUndefined();
+});
+
+test('Helm installs beside the namespaces that uninstall left, and keeps the options that an upgrade leaves out', async () => {
+  const release = ['second', CHART, '-n', 'default'];
+  const options = async () => recordedOptions(await cluster.admin.get(CRD, TEAM_CRD));
+  await cluster.must(['apply', '-f', '-'], (await teamspace(['manifests', '-n', 'left', '--copy-secrets'])).stdout);
+  const source = await cluster.admin.create(SECRET, core('Secret', 'left', { namespace: 'teamspace-shared' }));
+  expect((await cluster.cli(['uninstall', '--yes'])).code).toBe(0);
+
+  const values = { namespace: 'left', maxPods: 200, roles: ['view', 'auditor'], copySecrets: true, maxGrant: '7d' };
+  await helm(['install', ...release], { ...values, image: 'a/t:1' });
+  expect(await cluster.admin.get(SECRET, 'left', 'teamspace-shared')).toEqual(source);
+  const installed = await options();
+  expect(installed).toMatchObject({ ...values, given: Object.keys(values) });
+
+  // Any value makes Helm forget those of the release.
+  await helm(['upgrade', ...release, '--set', 'replicas=1']);
+  expect(await options()).toEqual(installed);
+  const spec = { replicas: 1, template: { spec: { containers: [{ image: 'a/t:1' }] } } };
+  await cluster.sees(DEPLOYMENT, 'teamspace', 'left', { spec });
+  await cluster.sees(ROLE, 'teamspace', 'teamspace-shared');
+
+  await helm(['upgrade', ...release, '--set', 'copySecrets=false,webapps=false']);
+  expect(await options()).toEqual({
+    ...installed,
+    copySecrets: false,
+    webapps: false,
+    given: [...installed.given, 'webapps'],
+  });
+  expect(await cluster.cli(['install', '--yes'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('helm upgrade second'),
+  });
+  expect((await cluster.cli(['doctor', '-n', 'left'])).stdout).toContain('$ teamspace uninstall --leftovers');
+  expect((await cluster.cli(['uninstall', '--leftovers', '--yes'])).code).toBe(0);
+  expect((await cluster.admin.list(CRD)).map(({ metadata }) => metadata.name).join()).toMatch(
+    /^(teamspace[^,]+,?){4}$/,
+  );
+
+  await helm(['uninstall', 'second', '-n', 'default']);
+  expect((await cluster.cli(['uninstall', '--yes'])).code).toBe(0);
 });
 
 test("an upgrade gives a CRD the next release's field, and uninstall finds a release in a namespace of its own", async () => {

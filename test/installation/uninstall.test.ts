@@ -217,7 +217,7 @@ describe('dev on a cluster that the user names', () => {
     expect(dev.stderr).toContain('the installation, with ClusterRole teamspace added');
     expect(await versions()).toEqual(before);
     const { rules } = await cluster.admin.get(CLUSTER_ROLE, 'teamspace');
-    expect(rules.find(({ verbs }) => verbs.includes('bind')).resourceNames).toEqual(['view']);
+    expect(rules.find(({ verbs }) => verbs.includes('assign')).resourceNames).toEqual(['view']);
     expect(await cluster.admin.get(TEAMSPACE, 'demo')).toBeUndefined();
   });
 

@@ -174,16 +174,10 @@ test('output that cannot be written gives one line', () => {
   expect([status, stderr]).toEqual([3, expect.stringMatching(/^error: cannot write the output: ENOSPC.*\n$/)]);
 });
 
-test("advice about an old CRD keeps the installation's options", async () => {
-  await cluster.install({ maxPods: 200 });
-  const manifests = (await teamspace(['manifests', '--image', 'example.com/t:1'])).stdout;
-  await cluster.must(
-    ['apply', '-f', '-'],
-    manifests.split('\n---\n').find((text) => text.includes('\nkind: Deployment\n')),
-  );
+test('advice about an old CRD names teamspace install', async () => {
   const path = '/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/suspend';
   await cluster.edit(CRD, 'teamspaces.platform.labhub.io', [{ op: 'remove', path }]);
-  const advice = /teamspace manifests --max-pods 200 (--no-policies )?--image example.com\/t:1 \| kubectl apply -f -/;
+  const advice = /it lacks spec.suspend. Install this release first: teamspace install/;
   try {
     expect((await cluster.reconcile()).stderr).toMatch(advice);
     expect((await cluster.cli(['plan', '-f', 'examples/minimal.yaml'])).stderr).toMatch(advice);

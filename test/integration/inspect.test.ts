@@ -1,13 +1,13 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { installationObjects } from '../../charts/installation.js';
-import { PolicyName } from '../../src/api/names.js';
+import { Label, PolicyName } from '../../src/api/names.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { CLUSTER_ROLE, CRD, LEASE, NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
 import { useCluster } from '../support/cluster.js';
 import { teamspace } from '../support/command.js';
-import { core, HOLD, team, teamClass, user } from '../support/objects.js';
+import { core, HOLD, inSeconds, team, teamClass, user } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 
 const cluster = useCluster({ install: false });
@@ -62,7 +62,7 @@ describe('doctor', () => {
   test('on an empty cluster, says what to install', () => {
     const { code, text } = stages.empty;
     expect(code).toBe(1);
-    expect(text).toMatch(/fail crds: The CRD teamspaces\S+ is not installed. \$ .*kubectl apply -f/);
+    expect(text).toMatch(/fail crds: The CRD teamspaces\S+ is not installed. \$ teamspace install/);
     expect(text).toMatch(/fail leader: There is no live leader.*\$ teamspace run/);
     expect([stages.verify.code, stages.list.code]).toEqual([3, 3]);
   });
@@ -83,6 +83,55 @@ describe('doctor', () => {
     const { code, text } = await doctor([], await cluster.local.writeKubeconfig({ token }));
     expect({ code, text }).toEqual({ code: 3, text: expect.not.stringMatching(/^(pass|fail)/m) });
     expect((await doctor(['--namespace', 'other'])).text).toContain('$ teamspace doctor --namespace teamspace-system');
+  });
+
+  test('counts the stalled teams by reason in its last line', async () => {
+    const lost = ['a', 'b', 'c'].map((letter) => team(`lost-${letter}`, { className: 'none' }));
+    await cluster.launch().logged(/^reconciling teamspaces/);
+    await apply(...lost, team('lost-d', { namespace: 'none' }));
+    for (const { metadata } of lost) await cluster.reaches(metadata.name, 'ClassNotFound');
+    await cluster.reaches('lost-d', 'NamespaceNotFound');
+    const total = (await cluster.admin.list(TEAMSPACE)).length;
+    const { stdout } = await cluster.cli(['doctor']);
+    await cluster.must(['delete', 'teamspace', 'lost-a', 'lost-b', 'lost-c', 'lost-d']);
+    expect(stdout.trimEnd().split('\n').at(-1)).toBe(
+      `pass: the installation is sound. 4 of ${total} teams are stalled: 3 ClassNotFound, 1 NamespaceNotFound.`,
+    );
+  });
+
+  test.each([
+    [-3600, /fail clock: .* is 3\d+ s behind/],
+    [90, /fail clock: .* is \d+ s ahead of/],
+    [-30, /pass clock/],
+  ])('takes a leader whose clock is %i s off for live, and judges the clock', async (offset, finding) => {
+    const lease = { name: 'teamspace', namespace: 'teamspace-system' };
+    const renew = () => {
+      const renewTime = inSeconds(offset).replace('Z', '000Z');
+      return cluster.edit(LEASE, lease, { spec: { holderIdentity: 'other', leaseDurationSeconds: 15, renewTime } });
+    };
+    await renew();
+    let text: string | undefined;
+    const diagnosis = doctor().then((result) => (text = result.text));
+    await eventually(async () => expect([await renew(), text]).not.toContain(undefined), 60_000);
+    expect(await diagnosis).toMatch(/pass leader: other holds/);
+    expect(text).toMatch(finding);
+  });
+
+  test('fails while a namespace is left open to the node', async () => {
+    const mark = (labels) => cluster.edit(NAMESPACE, 'team-classed', { metadata: { labels } });
+    const finding = /fail node-access: Namespace team-classed .* Set podSecurity on TeamSpace classed/;
+    await cluster.edit(
+      LEASE,
+      { name: 'teamspace', namespace: 'teamspace-system' },
+      { spec: { leaseDurationSeconds: 1 } },
+    );
+    await mark({ [Label.nodeAccess]: 'Warn' });
+    const open = await doctor();
+    await mark({ [Label.podSecurity]: 'privileged' });
+    const decided = await doctor();
+    await mark({ [Label.nodeAccess]: 'Deny', [Label.podSecurity]: null });
+    // Without the policies nothing is refused, whatever the mark says.
+    expect([open, decided].map(({ text }) => finding.test(text))).toEqual([cluster.local.hasPolicies, false]);
   });
 
   test('finds each fault, with its fix', async () => {
@@ -113,10 +162,12 @@ describe('doctor', () => {
     const { code, text } = await doctor();
     expect(code).toBe(1);
     for (const finding of [
-      /fail crds: The CRD webapps\S+ has no status subresource. \$ .*apply/,
-      /fail crds: .* lacks spec.ceiling. \$ .*apply/,
-      /fail permissions: The worker may not patch, delete resourcequotas. \$ .*apply/,
-      hasPolicies ? /fail policies: \w+Binding teamspace-forbid-deletion is missing. \$ .*apply/ : /note policies/,
+      /fail crds: The CRD webapps\S+ has no status subresource. \$ teamspace install/,
+      /fail crds: .* lacks spec.ceiling. \$ teamspace install/,
+      /fail permissions: The worker may not patch, delete resourcequotas. \$ teamspace install/,
+      hasPolicies
+        ? /fail policies: \w+Binding teamspace-forbid-deletion is missing. \$ teamspace install/
+        : /note policies/,
       /fail leader: .* did not renew .* \$ teamspace run/,
       /fail generations: TeamSpace behind is at generation 2, and the worker has applied 1. \$ teamspace run/,
       /fail deletions: TeamSpace stuck .* waits for the worker/,

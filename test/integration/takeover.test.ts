@@ -65,14 +65,18 @@ test('a pass with a refused credential, a missing permission or no server says w
 
 /** The worker waits for the CRD, waits while it is too old, and then takes over in place. */
 async function takeOver() {
-  expect(await cluster.cli(['reconcile'])).toMatchObject(advice(1, /is not installed. Apply dist\/ first/));
+  expect(await cluster.cli(['reconcile'])).toMatchObject(
+    advice(1, /is not installed. Install this release first: teamspace install/),
+  );
   const worker = cluster.launch('--kubeconfig', cluster.local.plane.kubeconfig, '--no-leader-elect');
-  await worker.logged(/is not installed. Apply dist\/ first/);
+  await worker.logged(/is not installed. Install this release first: teamspace install/);
   await cluster.must(['apply', '-f', '-'], MINIMAL_CRD);
-  await worker.logged(/is older than this release: it lacks spec.namespace. Apply dist\/ first/);
+  await worker.logged(
+    /is older than this release: it lacks spec.namespace. Install this release first: teamspace install/,
+  );
   expect(await worker.probe('/readyz')).toMatchObject({
     status: 503,
-    text: expect.stringContaining('Apply dist/ first'),
+    text: expect.stringContaining('teamspace install'),
   });
   expect((await worker.probe('/healthz')).status).toBe(200);
 

@@ -6,7 +6,7 @@ import { TEAMSPACE_CLAIM, type TeamSpaceClaim } from '../../api/teamspace-claim.
 import type { KubeClient } from '../../kube/client.js';
 import type { KubeObject } from '../../kube/objects.js';
 import type { Spelling } from './spelling.js';
-import { until } from './until.js';
+import { until } from '../../support/until.js';
 
 const team = (name: string, spec: TeamSpaceSpec): TeamSpace => ({
   apiVersion: API_VERSION,

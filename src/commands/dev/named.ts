@@ -6,12 +6,13 @@ import { usingCluster } from '../../cli/flags.js';
 import type { LogFlags } from '../../cli/logger.js';
 import { note, print, printable } from '../../cli/output.js';
 import { stopSignal } from '../../cli/signals.js';
+import { awaitServed } from '../../installation/parts.js';
 import type { KubeClient } from '../../kube/client.js';
 import { describeObject, type KubeObject } from '../../kube/objects.js';
 import { createExample, thingsToTry } from './example.js';
 import { usingIdentity } from './impersonate.js';
 import { serve } from './serve.js';
-import { awaitServed, create, planSetup, type Setup } from './setup.js';
+import { create, planSetup, type Setup } from './setup.js';
 import { type Spelling, spelling } from './spelling.js';
 
 export interface NamedFlags extends LogFlags {

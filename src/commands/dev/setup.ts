@@ -1,36 +1,23 @@
 /** What `dev` adds to a cluster that it did not make. It only creates, so what is there keeps its options. */
-import { type CommonStatus, findCondition } from '../../api/conditions.js';
-import { crdProblem, recordedOptions, unknownField } from '../../api/crd.js';
+import { crdProblem, newerCrd } from '../../api/crd.js';
 import type { InstallOptions } from '../../api/installation.js';
-import { ARCHIVE_NAMESPACE, SYSTEM_NAMESPACE, WORKER_NAME } from '../../api/names.js';
+import { ARCHIVE_NAMESPACE, WORKER_NAME } from '../../api/names.js';
 import { TEAMSPACE } from '../../api/teamspace.js';
 import { withoutWorkload } from '../../devcluster/local-cluster.js';
 import { upgradeAdvice } from '../../installation/advice.js';
-import { type Installation, readInstallation } from '../../installation/read.js';
+import { renewedAt } from '../../installation/lease.js';
+import { kindOf } from '../../installation/parts.js';
+import { findInstallation } from '../../installation/read.js';
 import * as builtin from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
-import { explain } from '../../kube/errors.js';
-import { isKind, type Kind } from '../../kube/kinds.js';
 import { describeObject, isDeleting, type KubeObject } from '../../kube/objects.js';
-import { ABSENT, ifPresent } from '../../kube/read.js';
+import { ifPresent } from '../../kube/read.js';
 import { mapConcurrently } from '../../support/async.js';
-import { Exit, Failure } from '../../support/errors.js';
+import { Failure } from '../../support/errors.js';
 import { EXAMPLE_NAMESPACES } from './example.js';
-import { until } from './until.js';
 
 const CONCURRENCY = 8;
 const STALE_LEASE_MS = 30_000;
-const KINDS: Kind[] = [
-  builtin.CRD,
-  builtin.POLICY,
-  builtin.POLICY_BINDING,
-  builtin.NAMESPACE,
-  builtin.SERVICE_ACCOUNT,
-  builtin.CLUSTER_ROLE,
-  builtin.CLUSTER_ROLE_BINDING,
-  builtin.ROLE,
-  builtin.ROLE_BINDING,
-];
 
 export interface Setup {
   options: InstallOptions;
@@ -60,11 +47,8 @@ export async function planSetup(client: KubeClient): Promise<Setup> {
   for (const [definition, read] of crds) {
     const problem = read.state === 'present' && crdProblem(definition, read.value);
     if (problem) throw new Failure(`${problem}. ${await upgradeAdvice(client, options.namespace)}`);
-    const newer = read.state === 'present' && unknownField(definition, read.value);
-    if (newer)
-      throw new Failure(
-        `that cluster has a newer TeamSpace, with ${newer} in ${definition.kind}. Update this checkout`,
-      );
+    const newer = newerCrd(definition, ifPresent(read));
+    if (newer) throw new Failure(`${newer}. Update this checkout`);
   }
   const installed = crds.get(TEAMSPACE)?.state === 'present';
   const areFree = async (names: string[]): Promise<boolean> =>
@@ -85,37 +69,12 @@ export async function planSetup(client: KubeClient): Promise<Setup> {
 }
 
 async function isLed(client: KubeClient, namespace: string): Promise<boolean> {
-  const { holderIdentity, renewTime = '' } = (await client.get(builtin.LEASE, WORKER_NAME, namespace))?.spec ?? {};
-  return Boolean(holderIdentity) && (client.transport.serverNow ?? Date.now()) - Date.parse(renewTime) < STALE_LEASE_MS;
-}
-
-async function findInstallation(client: KubeClient): Promise<Installation> {
-  const first = await readInstallation(client, SYSTEM_NAMESPACE);
-  const recorded = recordedOptions(ifPresent(first.crds.get(TEAMSPACE) ?? ABSENT));
-  const namespace = first.elsewhere ?? recorded.namespace ?? SYSTEM_NAMESPACE;
-  const installation = namespace === SYSTEM_NAMESPACE ? first : await readInstallation(client, namespace);
-  if (installation.doubt)
-    throw new Failure(`cannot tell what is installed: ${explain(installation.doubt)}`, Exit.unknown);
-  return installation;
+  const lease = await client.get(builtin.LEASE, WORKER_NAME, namespace);
+  if (!lease?.spec?.holderIdentity) return false;
+  const renewed = renewedAt(lease) ?? Date.parse(lease.spec.renewTime ?? '');
+  return (client.transport.serverNow ?? Date.now()) - renewed < STALE_LEASE_MS;
 }
 
 export function create(client: KubeClient, object: KubeObject): Promise<KubeObject> {
   return client.create(kindOf(object), object);
-}
-
-/** Only a CRD takes a moment. */
-export async function awaitServed(client: KubeClient, object: KubeObject, stop: AbortSignal): Promise<void> {
-  if (!isKind(object, builtin.CRD)) return;
-  const established = async (): Promise<boolean> => {
-    const status = (await client.get<KubeObject>(builtin.CRD, object.metadata.name))?.status as
-      CommonStatus | undefined;
-    return findCondition(status, 'Established')?.status === 'True';
-  };
-  await until(established, `${describeObject(object)} was not established. Its status says why`, stop);
-}
-
-function kindOf(object: KubeObject): Kind {
-  const kind = KINDS.find((candidate) => isKind(object, candidate));
-  if (!kind) throw new Error(`the installation has a ${object.kind}, which dev does not know`);
-  return kind;
 }

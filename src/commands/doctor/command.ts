@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { type ClusterFlags, examples, usingCluster, withClusterFlags, workerNamespaceOption } from '../../cli/flags.js';
 import { json, note, print } from '../../cli/output.js';
-import { EXIT_CODES, paintVerdict, verdictTable } from '../../cli/verdicts.js';
-import type { Diagnosis } from './doctor.js';
+import { EXIT_CODES } from '../../cli/verdicts.js';
+import { present } from './format.js';
 
 interface Flags extends ClusterFlags {
   namespace: string;
@@ -25,15 +25,4 @@ export function addDoctor(program: Command): void {
       process.exitCode = EXIT_CODES[diagnosis.verdict];
       print(flags.output === 'json' ? json(diagnosis) : present(diagnosis));
     });
-}
-
-function present({ verdict, findings }: Diagnosis): string {
-  // Findings in a row that one command mends show it once, below the last of them.
-  const rows = findings.flatMap(({ verdict, check, message, fix }, index) => [
-    [verdict, check, message],
-    ...(fix && fix !== findings[index + 1]?.fix ? [['', '', `$ ${fix}`]] : []),
-  ]);
-  const count = (wanted: string): number => findings.filter((finding) => finding.verdict === wanted).length;
-  const summary = verdict === 'pass' ? 'nothing is wrong.' : `${count('fail')} wrong, ${count('unknown')} not checked.`;
-  return `${verdictTable([['VERDICT', 'CHECK', 'FINDING'], ...rows])}\n\n${paintVerdict(`${verdict}: ${summary}`)}`;
 }

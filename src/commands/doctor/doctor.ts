@@ -1,17 +1,20 @@
 /** Checks the installation. It changes nothing. */
+import { definitionsOf } from '../../api/kinds.js';
 import { Label } from '../../api/names.js';
-import { TEAMSPACE } from '../../api/teamspace.js';
+import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../api/teamspace-claim.js';
 import { TEAMSPACE_CLASS } from '../../api/teamspace-class.js';
 import { TEAMSPACE_GRANT } from '../../api/teamspace-grant.js';
 import { WEBAPP } from '../../api/webapp.js';
 import { compact } from '../../apply/watch.js';
 import { ObjectKinds, withServedKinds } from '../../controllers/teamspace/objects/kinds.js';
+import { reinstall } from '../../installation/advice.js';
 import { type Installation, readInstallation } from '../../installation/read.js';
 import { NAMESPACE, ROLE_BINDING } from '../../kube/builtin.js';
 import type { KubeClient, Selector } from '../../kube/client.js';
 import type { Kind } from '../../kube/kinds.js';
 import { isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
+import { attempt, ifPresent } from '../../kube/read.js';
 import { pause } from '../../support/async.js';
 import { type Outcome, overall } from '../verify/check.js';
 import { checkCrds } from './crds.js';
@@ -23,10 +26,12 @@ import {
   beyondReach,
   conflictingDefaults,
   isBehind,
+  openToNode,
   orphan,
   outsideAccess,
   type Owner,
   stalled,
+  stallOf,
   stuckNamespace,
   stuckOwner,
   waitingNamespace,
@@ -43,11 +48,14 @@ const SETTLE_MS = 2000;
 export interface Diagnosis {
   verdict: Outcome;
   findings: Finding[];
+  /** How many teams there are, and how many are stalled for each reason. Unset if they could not be read. */
+  teams?: { total: number; stalled: Record<string, number> };
 }
 
 type Progress = (line: string) => void;
 
 export async function diagnose(client: KubeClient, namespace: string, progress: Progress): Promise<Diagnosis> {
+  const inventory = takeInventory(client);
   const findings = await guarded('cluster', async () => {
     const installation = await readInstallation(client, namespace);
     const { elsewhere } = installation;
@@ -56,7 +64,6 @@ export async function diagnose(client: KubeClient, namespace: string, progress: 
       const message = `The worker is installed in namespace ${elsewhere}, not ${namespace}.`;
       return [{ check: 'cluster', verdict: 'unknown', message, fix: `teamspace doctor --namespace ${elsewhere}` }];
     }
-    const inventory = takeInventory(client);
     const groups = await Promise.all([
       guarded('crds', () => checkCrds(installation)),
       guarded('permissions', () => checkPermissions(client, installation)),
@@ -66,7 +73,15 @@ export async function diagnose(client: KubeClient, namespace: string, progress: 
     ]);
     return groups.flat();
   });
-  return { verdict: overall(findings), findings };
+  const teams = ifPresent(await attempt(inventory.teams()));
+  return { verdict: overall(findings), findings, teams: teams && countStalled(teams) };
+}
+
+function countStalled(teams: readonly TeamSpace[]): Diagnosis['teams'] {
+  const counts = new Map<string, number>();
+  for (const { reason } of teams.flatMap((team) => stallOf(team) ?? []))
+    counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  return { total: teams.length, stalled: Object.fromEntries([...counts].sort(([, a], [, b]) => b - a)) };
 }
 
 type Listing<K> = K extends Kind<infer T> ? () => Promise<Stored<T>[]> : never;
@@ -99,8 +114,10 @@ function takeInventory(client: KubeClient): Inventory {
 
 async function checkObjects(client: KubeClient, installation: Installation, first: Inventory): Promise<Finding[]> {
   const start = startWorker(installation);
+  // Those of a kind that is switched off are not the worker's to answer.
+  const served = definitionsOf(installation.options).map(({ kind }) => kind);
   const owners = async ({ teams, apps, claims, grants }: Inventory): Promise<Owner[]> =>
-    (await Promise.all([teams(), apps(), claims(), grants()])).flat();
+    (await Promise.all([teams(), apps(), claims(), grants()])).flat().filter(({ kind }) => served.includes(kind));
   let later: Promise<Inventory> | undefined;
   /** Those that are still suspect a moment later, so that work in progress is not taken for a fault. */
   const lasting = async <T extends KubeObject>(suspects: (inventory: Inventory) => Promise<T[]>): Promise<T[]> => {
@@ -117,7 +134,9 @@ async function checkObjects(client: KubeClient, installation: Installation, firs
     run('generations', 'No TeamSpace, claim, grant or WebApp is behind its generation.', async () => [
       ...(await lasting(async (now) => (await owners(now)).filter(isBehind))).map((owner) => behind(owner, start)),
       // A claim that is refused is its team's business, and there may be thousands.
-      ...[...(await first.teams()), ...(await first.apps()), ...(await first.grants())].flatMap(stalled),
+      ...[...(await first.teams()), ...(await first.apps()), ...(await first.grants())].flatMap((owner) =>
+        stalled(owner, reinstall(installation)),
+      ),
     ]),
     run('deletions', 'No deletion is stuck.', async () => [
       ...(await lasting(async (now) => (await owners(now)).filter(isDeleting))).flatMap((o) => stuckOwner(o, start)),
@@ -126,6 +145,9 @@ async function checkObjects(client: KubeClient, installation: Installation, firs
     ]),
     run('namespaces', 'Each namespace with our label has its TeamSpace.', async () =>
       (await lasting(async (now) => withoutTeam(await now.namespaces(), await now.teams()))).map(orphan),
+    ),
+    run('node-access', 'No namespace is left open to the node for pods that it already had.', async () =>
+      installation.options.policies ? (await first.namespaces()).flatMap(openToNode) : [],
     ),
     run('pruning', "Neither Flux, Argo CD nor Helm would delete a team's namespace.", async () =>
       (await first.namespaces()).flatMap(prunable),

@@ -15,7 +15,7 @@ export function withoutParent(teams: readonly TeamSpace[]): TeamSpace[] {
 }
 
 export function leftChild({ metadata: { name }, spec }: TeamSpace): Finding {
-  const message = `TeamSpace ${name} has lost its parent ${spec?.parent}. It keeps what it had, the parent's members too. Create the parent again, delete the child, or let it stand alone.`;
+  const message = `TeamSpace ${name} has lost its parent ${spec?.parent}. It keeps its limits and its protection, and the parent's members have no access to it. Create the parent again, delete the child, or let it stand alone.`;
   return {
     check,
     verdict: 'fail',

@@ -1,6 +1,7 @@
 /** What is wrong with teams, WebApps and their namespaces. It is pure. */
-import { type CommonStatus, findCondition } from '../../api/conditions.js';
+import { type CommonStatus, type Condition, findCondition } from '../../api/conditions.js';
 import { FINALIZER, Label } from '../../api/names.js';
+import { NodeAccess, nodeAccessMode } from '../../api/node-access.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { hasFinalizer, otherFinalizers, ownersOfKind } from '../../apply/actions.js';
 import { hasChildName } from '../../controllers/teamspace/children.js';
@@ -19,6 +20,8 @@ import type { Finding } from './finding.js';
 
 /** A TeamSpace, a claim, a grant or a WebApp. */
 export type Owner = KubeObject & { status?: CommonStatus };
+
+export const OPTION_MISSING = 'OptionMissing';
 
 /** The garbage collector's own. They go when what they wait for has gone. */
 const COLLECTOR_FINALIZERS = ['foregroundDeletion', 'orphan'];
@@ -46,11 +49,27 @@ export function behind(owner: Owner, startWorker: string): Finding {
     : { check: 'generations', verdict: 'fail', message: lag, fix: startWorker };
 }
 
-export function stalled(owner: Owner): Finding[] {
-  const condition = findCondition(owner.status, 'Stalled');
-  if (!condition || isBehind(owner) || isDeleting(owner)) return [];
+/** Set if the worker has judged the present generation, and a person has to act. */
+export function stallOf(owner: Owner): Condition | undefined {
+  return isBehind(owner) || isDeleting(owner) ? undefined : findCondition(owner.status, 'Stalled');
+}
+
+/** A stall is its team's business, unless the installation is the cause. `reinstall` mends that. */
+export function stalled(owner: Owner, reinstall: string): Finding[] {
+  const condition = stallOf(owner);
+  if (!condition) return [];
   const message = `${describeObject(owner)} is stalled with ${condition.reason}. ${condition.message}`;
-  return [{ check: 'generations', verdict: 'note', message }];
+  return condition.reason === OPTION_MISSING
+    ? [{ check: 'generations', verdict: 'fail', message, fix: reinstall }]
+    : [{ check: 'generations', verdict: 'note', message }];
+}
+
+export function openToNode({ metadata }: Namespace): Finding[] {
+  const { labels = {}, name, deletionTimestamp } = metadata;
+  if (nodeAccessMode(labels) !== NodeAccess.warn || deletionTimestamp) return [];
+  const team = labels[Label.team] ?? '';
+  const message = `Namespace ${name} had pods that reach the node, so its editors can still make such pods. Set podSecurity on TeamSpace ${team}: baseline refuses them, and privileged allows them.`;
+  return [{ check: 'node-access', verdict: 'fail', message, fix: `kubectl edit ${shellWord(`teamspace/${team}`)}` }];
 }
 
 export function conflictingDefaults(team: TeamSpace): Finding[] {

@@ -7,7 +7,7 @@ import {
   SOURCE_PERMISSIONS,
 } from '../../../charts/permissions.js';
 import { SHARED_NAMESPACE, WORKER_NAME } from '../../api/names.js';
-import { reapply } from '../../installation/advice.js';
+import { reinstall } from '../../installation/advice.js';
 import type { Installation } from '../../installation/read.js';
 import { SERVICE_ACCOUNT } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
@@ -27,7 +27,7 @@ interface Access {
 }
 
 export async function checkPermissions(client: KubeClient, installation: Installation): Promise<Finding[]> {
-  const { options, release, crdsOnly, doubt } = installation;
+  const { options, crdsOnly, doubt } = installation;
   if (doubt) return [unchecked(check, doubt)];
   const { namespace } = options;
   const needed = [
@@ -41,7 +41,7 @@ export async function checkPermissions(client: KubeClient, installation: Install
     isAllowed(client, access, crdsOnly ? undefined : { user, groups }),
   );
   const lacking = describe(needed.filter((_, index) => !allowed[index]));
-  const fix = reapply({ options, release }, '3-rbac');
+  const fix = reinstall(installation);
   if (crdsOnly) {
     const setting =
       'The worker has no account of its own, so it runs with the rights of the kubeconfig that it is given.';

@@ -2,7 +2,7 @@ import { PoliciesChart } from '../../../charts/policies/chart.js';
 import type { TeamSpace } from '../../api/teamspace.js';
 import { findDrift } from '../../apply/drift.js';
 import { synthesize } from '../../apply/synthesize.js';
-import { reapply } from '../../installation/advice.js';
+import { reinstall } from '../../installation/advice.js';
 import type { Installation } from '../../installation/read.js';
 import { POLICY, POLICY_BINDING } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
@@ -22,7 +22,7 @@ export async function checkPolicies(
   if (!servesPolicies)
     return [{ check, verdict: 'note', message: `Admission policies need Kubernetes 1.30 or later. ${loss}` }];
   if (doubt) return [unchecked(check, doubt)];
-  const fix = reapply({ options: { ...options, policies: true }, release }, '2-policies');
+  const fix = reinstall({ release }, options.policies ? {} : { policies: true });
   const live = (await Promise.all([POLICY, POLICY_BINDING].map((kind) => client.list(kind)))).flat();
   const installed = new Map(live.map((object) => [describeObject(object), object]));
   const desired = synthesize((app) => new PoliciesChart(app, 'policies', options));
@@ -40,8 +40,8 @@ export async function checkPolicies(
     if (!found) return [{ check, verdict: 'fail', message: `${subject} is missing.`, fix }];
     const kind = { ...(object.kind === POLICY.kind ? POLICY : POLICY_BINDING), body: ['spec'] };
     if (findDrift(kind, object, found).length === 0) return [];
-    // An apply would keep what someone added.
-    const replace = `kubectl delete ${kind.plural}/${object.metadata.name} && ${fix}`;
+    // Helm would keep what someone added.
+    const replace = release ? `kubectl delete ${kind.plural}/${object.metadata.name} && ${fix}` : fix;
     return [{ check, verdict: 'fail', message: `${subject} differs from this release's.`, fix: replace }];
   });
   return orPass(check, findings, `All ${desired.length / 2} admission policies are installed and bound.`);

@@ -8,7 +8,7 @@ import { print } from '../../cli/output.js';
 
 export function addManifests(program: Command): void {
   withInstallFlags(program.command('manifests'))
-    .description('Print what installs TeamSpace')
+    .description('Print what installs TeamSpace, for Git or another tool. See also install')
     .option('--systemd', 'print the systemd unit instead')
     .addHelpText(
       'after',

@@ -3,6 +3,7 @@ import { TEAMSPACE } from '../../api/teamspace.js';
 import { examples, usingCluster } from '../../cli/flags.js';
 import { print, printable } from '../../cli/output.js';
 import { withWorkerFlags, type WorkerFlags, workerOptions } from '../../cli/worker-flags.js';
+import { refuseNewer } from '../../installation/advice.js';
 import { Exit } from '../../support/errors.js';
 import { type PassResult, singlePass } from '../../worker/single-pass.js';
 
@@ -11,7 +12,10 @@ export function addReconcile(program: Command): void {
     .description('Make one pass, and exit 0 if every TeamSpace is Ready or finished')
     .addHelpText('after', examples('teamspace reconcile --archive-dir ./records'))
     .action(async (flags: WorkerFlags) => {
-      const results = await usingCluster(flags, (client) => singlePass({ ...workerOptions(flags), client }));
+      const results = await usingCluster(flags, async (client) => {
+        await refuseNewer(client);
+        return singlePass({ ...workerOptions(flags), client });
+      });
       const troubled = results.filter(needsAttention);
       for (const { kind, key, verdict } of troubled)
         print(printable(`${kind} ${key}: ${verdict?.reason}: ${verdict?.message}`));

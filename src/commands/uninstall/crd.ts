@@ -1,9 +1,18 @@
 /** Deletes one of our CRDs. While it is terminating, the worker's own rule applies to each object: detach, record, let go. */
-import { crdName } from '../../api/definition.js';
-import { Annotation } from '../../api/names.js';
-import { hasFinalizer, otherFinalizers, type Plan, setFinalizer } from '../../apply/actions.js';
+import { installedOptions } from '../../api/crd.js';
+import { crdName, type Definition } from '../../api/definition.js';
+import { Annotation, SYSTEM_NAMESPACE } from '../../api/names.js';
+import { TEAMSPACE } from '../../api/teamspace.js';
+import { TEAMSPACE_CLAIM } from '../../api/teamspace-claim.js';
+import { TEAMSPACE_GRANT } from '../../api/teamspace-grant.js';
+import { WEBAPP } from '../../api/webapp.js';
+import { actionsOf, hasFinalizer, otherFinalizers, type Plan, setFinalizer } from '../../apply/actions.js';
+import { planRescue } from '../../apply/crd.js';
 import { describeFailure, Execution } from '../../apply/execute.js';
 import { reconcile, type Reconciler } from '../../apply/reconcile.js';
+import type { Archive } from '../../archive/archive.js';
+import { managedKinds } from '../../controllers/kinds.js';
+import type { Step } from '../../installation/parts.js';
 import { CRD } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import { type Kind, pathOf } from '../../kube/kinds.js';
@@ -16,7 +25,33 @@ const CONCURRENCY = 16;
 const POLL_MS = 200;
 const PATIENCE_MS = 60_000;
 
-export async function removeCrd(client: KubeClient, kind: Kind, reconciler: Reconciler | undefined): Promise<void> {
+export async function crdSteps(client: KubeClient, definition: Definition, archive: Archive): Promise<Step[]> {
+  // A grant has no finalizer. Its team takes it back when that is finalized.
+  const managed = managedKinds(archive).find(
+    (kind) => kind.definition === definition && definition !== TEAMSPACE_GRANT,
+  );
+  const care = new Map<Definition, string>([
+    [TEAMSPACE_GRANT, ', which ends them'],
+    [TEAMSPACE_CLAIM, ', and keep what they claimed'],
+    [WEBAPP, ', after detaching their workloads'],
+    [TEAMSPACE, `, after detaching their namespaces and storing their records in ${archive.location}`],
+  ]);
+  const name = crdName(definition);
+  const crd = await client.get(CRD, name);
+  if (crd) {
+    const count = (await client.listIfServed(definition)).length;
+    const description = `delete the CRD ${name} and its ${count} ${definition.plural}${care.get(definition) ?? ''}`;
+    const options = installedOptions(crd, SYSTEM_NAMESPACE);
+    return [{ description, run: () => removeCrd(client, definition, managed?.reconcilers(options)[0]) }];
+  }
+  const rescue = (): Promise<Plan> => planRescue(client, definition, managed?.owned ?? []);
+  const orphans = actionsOf(await rescue()).length;
+  if (orphans === 0) return [];
+  const description = `detach ${orphans} objects from ${definition.plural} that went with their CRD`;
+  return [{ description, run: () => carryOut(client, rescue) }];
+}
+
+async function removeCrd(client: KubeClient, kind: Kind, reconciler: Reconciler | undefined): Promise<void> {
   const name = crdName(kind);
   if (reconciler) {
     // An object without our finalizer would go at once, with no record, and the collector would follow its references.
@@ -45,8 +80,7 @@ export async function removeCrd(client: KubeClient, kind: Kind, reconciler: Reco
       await mapConcurrently(nonEmpty(children) ?? ours, CONCURRENCY, (object) => finalize(client, reconciler, object));
       deadline = performance.now() + PATIENCE_MS;
     } else if (remaining.length > 0 && remaining.every(isDeleting)) await failIfStuck(client, kind);
-    if (performance.now() > deadline)
-      throw new Failure(`the CRD ${name} is still terminating. Run "teamspace uninstall" again`);
+    if (performance.now() > deadline) throw new Failure(`the CRD ${name} is still terminating. Run this command again`);
   }
 }
 
@@ -55,7 +89,7 @@ export async function carryOut(client: KubeClient, plan: () => Promise<Plan>): P
   for (let tries = 3; ; tries--) {
     const [failure] = (await Execution.of(await plan(), { client }, true)).failed;
     if (!failure) return;
-    if (tries === 1) throw new Failure(`${describeFailure(failure)}. Then run "teamspace uninstall" again`);
+    if (tries === 1) throw new Failure(`${describeFailure(failure)}. Then run this command again`);
   }
 }
 
@@ -68,9 +102,7 @@ async function finalize(client: KubeClient, reconciler: Reconciler, { metadata }
   });
   if (!now.some(hasFinalizer)) return;
   const subject = object ? describeObject(object) : metadata.name;
-  throw new Failure(
-    `${subject} is not finished. ${verdict.cause ?? verdict.message} Then run "teamspace uninstall" again`,
-  );
+  throw new Failure(`${subject} is not finished. ${verdict.cause ?? verdict.message} Then run this command again`);
 }
 
 /** Other controllers get a moment. Their finalizers are never ours to remove. */
@@ -82,6 +114,6 @@ async function failIfStuck(client: KubeClient, kind: Kind): Promise<void> {
     .slice(0, 20)
     .map((object) => `\n  ${describeObject(object)}: ${otherFinalizers(object).join(', ')}`);
   throw new Failure(
-    `other controllers' finalizers hold up the CRD ${crdName(kind)}:${lines.join('')}\nOnce they are gone, run "teamspace uninstall" again`,
+    `other controllers' finalizers hold up the CRD ${crdName(kind)}:${lines.join('')}\nOnce they are gone, run this command again`,
   );
 }

@@ -7,18 +7,25 @@ import { startWorker } from '../../../src/commands/doctor/leader.js';
 import { beyondReach, stuckNamespace, withoutTeam } from '../../../src/commands/doctor/objects.js';
 import { countsOnPolicies } from '../../../src/commands/doctor/policies.js';
 import { ObjectKinds } from '../../../src/controllers/teamspace/objects/kinds.js';
-import { reapply } from '../../../src/installation/advice.js';
+import { reinstall } from '../../../src/installation/advice.js';
 import { shellWord } from '../../../src/support/shell.js';
 import { core, HOLD, team } from '../../support/objects.js';
 
 test.each([
-  [{ image: 'example.com/t:1' }, 'kubectl apply -f dist/3-rbac.k8s.yaml'],
-  [{ webapps: false, policies: false }, 'teamspace manifests --no-policies --no-webapps | kubectl apply -f -'],
-  [{ maxPods: 9, image: 'a/t:1' }, 'teamspace manifests --max-pods 9 --image a/t:1 | kubectl apply -f -'],
-  [{ namespace: 'ops', roles: ['view'] }, 'teamspace manifests --namespace ops --roles view | kubectl apply -f -'],
-])('a fix keeps the options %j', (options, command) => {
-  expect(reapply({ options: { ...DEFAULT_OPTIONS, ...options } }, '3-rbac')).toBe(command);
-});
+  [undefined, {}, 'teamspace install'],
+  [
+    undefined,
+    { roles: ['view', 'a'], copySecrets: true, claims: false },
+    'teamspace install --roles view,a --copy-secrets --no-claims',
+  ],
+  [
+    { name: 'own', namespace: 'ops' },
+    { roles: ['view'], namespace: '123', policies: true },
+    `helm upgrade own dist/helm/teamspace -n ops --reset-then-reuse-values --set-string namespace=123 --set-json 'roles=["view"]' --set policies=true`,
+  ],
+])('for the Helm release %j, the fix with %j is %s', (release, changes, command) =>
+  expect(reinstall({ release }, changes)).toBe(command),
+);
 
 test.each([
   [undefined, 'NamespaceContentRemaining', 'note', /^kubectl api-resources/],

@@ -414,17 +414,6 @@ subjects:
     name: teamspace
     namespace: {{ toJson $options.namespace }}
 ---
-{{- if $options.copySecrets }}
-apiVersion: v1
-kind: Namespace
-metadata:
-  annotations:
-    helm.sh/resource-policy: keep
-  labels:
-    app.kubernetes.io/part-of: teamspace
-  name: teamspace-shared
----
-{{- end }}
 apiVersion: rbac.authorization.k8s.io/v1
 {{- if $options.copySecrets }}
 kind: Role
