@@ -3,23 +3,28 @@
  * Usage: tsx test/support/capture-release.ts BUILT_CHECKOUT test/fixtures/COMMIT
  */
 import assert from 'node:assert';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
+import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
+import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
 import { WEBAPP } from '../../src/api/webapp.js';
 import { LocalCluster } from '../../src/devcluster/local-cluster.js';
 import { DEPLOYMENT, NAMESPACE } from '../../src/kube/builtin.js';
-import { condition, core, team, teamClass, user, webApp } from './objects.js';
-import { installRelease, STORED_KINDS, writeObjects } from './release.js';
+import { claim, condition, core, grant, inSeconds, team, teamClass, user, webApp } from './objects.js';
+import { installRelease, PARTS, STORED_KINDS, writeObjects } from './release.js';
 import { eventually } from './wait.js';
 
 const [release, folder] = process.argv.slice(2);
 assert(release && folder, 'Give the built checkout of a release, and the folder for its fixtures');
 
-const filler = (keys: number, length: number) =>
-  Object.fromEntries(Array.from({ length: keys }, (_, index) => [`key-${index}`, 'x'.repeat(length)]));
+const command = join(release, 'build/teamspace.cjs');
+const OPTIONS = [
+  ...['--image', 'example.com/teamspace:old', '--max-pods', '200', '--roles', 'admin,edit,view,auditor'],
+  ...['--object-kinds', 'ServiceAccount,ConfigMap,Role', '--copy-secrets', '--max-grant', '14d'],
+];
 const members = [user('ann', 'edit')];
 const RICH = {
   pods: 20,
@@ -65,7 +70,7 @@ const reaches = (name: string, reason = 'Applied', kind = TEAMSPACE, namespace?:
 
 async function withWorker(flags: string[], work: () => Promise<void>) {
   const args = ['run', '--no-leader-elect', '--kubeconfig', await local.workerKubeconfig(), ...flags];
-  const worker = spawn(process.execPath, [join(release, 'build/teamspace.cjs'), ...args], { stdio: 'ignore' });
+  const worker = spawn(process.execPath, [command, ...args], { stdio: 'ignore' });
   const closed = once(worker, 'close');
   await work().finally(() => worker.kill());
   await closed;
@@ -90,10 +95,6 @@ async function createTeams() {
     team('above', { className: 'gold', cpu: '2', members }),
     team('classless', { className: 'withdrawn' }),
     team('stuck', { members }),
-    team('lax', {
-      quota: { 'nvidia.com/gpu': 1, 'count/deployments': 1 },
-      network: { isolation: 'Ingress', allowFrom: [{ cidr: '192.0.2.7/24' }] },
-    }),
   ];
   await apply(
     teamClass('gold', GOLD),
@@ -108,16 +109,74 @@ async function createTeams() {
     team('above', { className: 'gold', cpu: '9', members }),
   );
   await kubectl('delete teamspaceclass withdrawn');
-  await admin.create(TEAMSPACE, team('oversize', { namespaceMetadata: { annotations: filler(64, 4096) } }));
   await reaches('suspended', 'Suspended');
   await reaches('above', 'ExceedsClass');
   await reaches('classless', 'ClassNotFound');
-  await reaches('oversize', 'ApplyFailed');
+}
+
+async function createFamily() {
+  const claims = { max: 2, maxTTL: '30d' };
+  await apply(team('family', { budget: { pods: 20 }, claims, members, deletionPolicy: 'Retain' }));
+  await reaches('family');
+  await apply(team('child', { parent: 'family', pods: 10 }), claim('pr', 'team-family', { pods: 2, ttl: '7d' }));
+  await reaches('child');
+  await reaches('pr', 'Applied', TEAMSPACE_CLAIM, 'team-family');
+  await apply(team('greedy', { parent: 'family', pods: 120 }));
+  await reaches('greedy', 'OverBudget');
+}
+
+async function createGrants() {
+  await apply(team('granted', { members }));
+  await reaches('granted');
+  await apply(
+    grant('running', 'granted', { quota: { pods: 9 }, members: [user('kim', 'admin')], expiresAt: inSeconds(864_000) }),
+    grant('ended', 'granted', { members: [user('lee', 'edit')], expiresAt: inSeconds(5) }),
+  );
+  await reaches('running', 'Applied', TEAMSPACE_GRANT);
+  await reaches('ended', 'Expired', TEAMSPACE_GRANT);
+}
+
+async function createContents() {
+  const shared = { namespace: 'teamspace-shared' };
+  const rules = [{ apiGroups: [''], resources: ['pods'], verbs: ['get'] }];
+  const volume = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+  await apply(
+    core('Secret', 'pull', shared, { stringData: { key: 'not a secret' } }),
+    core('ConfigMap', 'bundle', shared, { data: { 'ca.txt': 'text' } }),
+    team('equipped', {
+      pods: 120,
+      members: [user('aud', 'auditor')],
+      copies: [
+        { kind: 'Secret', name: 'pull' },
+        { kind: 'ConfigMap', name: 'bundle' },
+      ],
+      objects: [
+        core('ServiceAccount', 'deployer', {}, { imagePullSecrets: [{ name: 'pull' }] }),
+        { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'Role', metadata: { name: 'reader' }, rules },
+      ],
+    }),
+    team('waiting', { members, deletionGrace: '7d' }),
+  );
+  for (const name of ['equipped', 'waiting']) await reaches(name);
+  await apply(core('PersistentVolumeClaim', 'data', { namespace: 'team-equipped' }, { spec: volume }));
+  await kubectl('delete teamspace waiting');
+}
+
+/** As the files of `dist/`, with options that an upgrade has to keep. */
+function writeInstallation() {
+  const documents = execFileSync(process.execPath, [command, 'manifests', ...OPTIONS], { encoding: 'utf8' });
+  const kinds = [/^kind: Custom/m, /^kind: Validating/m, /^kind: (Namespace|Service|.*Role)/m, /^kind: (Dep|Pod)/m];
+  mkdirSync(join(folder, 'installation'), { recursive: true });
+  PARTS.forEach((name, index) => {
+    const own = documents.split(/^---\n/m).filter((text) => kinds[index].test(text));
+    writeFileSync(join(folder, 'installation', `${name}.k8s.yaml`), own.join('---\n'));
+  });
 }
 
 async function createApps() {
   const apps = [
     webApp('plain', 'team-plain'),
+    webApp('child', 'team-child'),
     webApp('rich', 'team-rich', {
       replicas: 2,
       port: 3000,
@@ -129,8 +188,6 @@ async function createApps() {
     }),
   ];
   await apply(...apps);
-  await admin.create(WEBAPP, webApp('oversize', 'team-plain', { config: filler(18, 65_536) }));
-  await reaches('oversize', 'ApplyFailed', WEBAPP, 'team-plain');
   for (const {
     metadata: { name, namespace },
   } of apps)
@@ -143,9 +200,9 @@ async function createApps() {
 }
 
 try {
-  for (const file of ['1-crds', '2-policies', '3-rbac'].map((name) => `${name}.k8s.yaml`))
-    cpSync(join(release, 'dist', file), join(folder, 'installation', file));
+  writeInstallation();
   await installRelease(local, folder);
+  await kubectl('create clusterrole auditor --verb=get --resource=pods');
   await local.plane.startControllerManager();
   await withWorker(['--archive-dir', join(folder, 'records')], async () => {
     await leaveRecord('plain', { pods: 1 });
@@ -155,13 +212,16 @@ try {
     await leaveRecord('left', { pods: 1 });
     await leaveRecord('left', { ...RICH, deletionPolicy: 'Retain' });
     await createTeams();
+    await createFamily();
+    await createGrants();
+    await createContents();
     await createApps();
   });
   await kubectl('delete teamspace stuck --wait=false');
 
   const belongsToCluster = ({ kind, metadata: { name, namespace } }) =>
     /^(default|kube-.*|teamspace-system)$/.test(kind === NAMESPACE.kind ? name : namespace) ||
-    name === 'kube-root-ca.crt';
+    ['kube-root-ca.crt', 'default', 'teamspace-shared', 'teamspace'].includes(name);
   const objects = (await Promise.all(STORED_KINDS.map((kind) => admin.list(kind)))).flat();
   writeObjects(
     folder,

@@ -2,13 +2,18 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseAllDocuments, stringify } from 'yaml';
-import { ARCHIVE_NAMESPACE } from '../../src/api/names.js';
+import { ARCHIVE_NAMESPACE, Label } from '../../src/api/names.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
+import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
+import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
 import { WEBAPP } from '../../src/api/webapp.js';
 import type { LocalCluster } from '../../src/devcluster/local-cluster.js';
 import * as builtin from '../../src/kube/builtin.js';
 import { pathOf } from '../../src/kube/kinds.js';
+import { timestamp } from '../../src/kube/objects.js';
+
+export const PARTS = ['1-crds', '2-policies', '3-rbac', '4-deployment'];
 
 /** Owners come before what they own. */
 export const STORED_KINDS = [
@@ -19,6 +24,12 @@ export const STORED_KINDS = [
   builtin.RESOURCE_QUOTA,
   builtin.NETWORK_POLICY,
   builtin.ROLE_BINDING,
+  builtin.ROLE,
+  builtin.SERVICE_ACCOUNT,
+  builtin.SECRET,
+  builtin.VOLUME_CLAIM,
+  TEAMSPACE_CLAIM,
+  TEAMSPACE_GRANT,
   WEBAPP,
   builtin.CONFIG_MAP,
   builtin.SERVICE,
@@ -38,9 +49,9 @@ export function readObjects(folder: string) {
   return parseAllDocuments(readFileSync(join(folder, 'objects.yaml'), 'utf8')).map((text) => text.toJS({ reviver }));
 }
 
-export async function installRelease(local: LocalCluster, folder: string) {
+export async function installRelease(local: LocalCluster, folder: string, files = PARTS) {
   for (const args of [
-    ['apply', '-f', join(folder, 'installation')],
+    ['apply', ...files.flatMap((file) => ['-f', join(folder, 'installation', `${file}.k8s.yaml`)])],
     ['wait', '--for=condition=Established', 'crd', '--all'],
   ]) {
     const { code, stderr } = await local.kubectl(args);
@@ -48,8 +59,9 @@ export async function installRelease(local: LocalCluster, folder: string) {
   }
 }
 
-/** Stores the objects as the release did, but for their UIDs and times, and gives them with the new UIDs. */
-export async function loadObjects({ admin }: LocalCluster, objects) {
+/** Stores the objects as the release did, but for their UIDs and times, and gives them with the new ones. */
+export async function loadObjects({ admin }: LocalCluster, captured) {
+  const objects = asIfCapturedNow(captured);
   const uids = new Map<string, string>();
   // A record tells of the past, so it keeps its bytes.
   const renew = (object) =>
@@ -66,7 +78,10 @@ export async function loadObjects({ admin }: LocalCluster, objects) {
     uids.set(uid, (await admin.create(kind, { ...body, metadata: kept })).metadata.uid);
   });
   await inOrder(
-    async (kind, { status, metadata: { name, namespace, generation, managedFields, deletionTimestamp } }) => {
+    async (
+      kind,
+      { status, metadata: { name, namespace, labels, annotations, generation, managedFields, deletionTimestamp } },
+    ) => {
       const patch = (body, subresource?) =>
         admin.json({
           method: 'PATCH',
@@ -74,15 +89,32 @@ export async function loadObjects({ admin }: LocalCluster, objects) {
           body,
           contentType: 'application/merge-patch+json',
         });
+      // These may hold a UID that was not known yet, such as the object's own.
+      await patch({ metadata: { labels, annotations } });
       if (deletionTimestamp) await admin.delete(kind, { name, namespace });
       // Kubernetes writes the status of its own kinds anew.
-      if (status && [TEAMSPACE, WEBAPP].includes(kind))
+      if (status && [TEAMSPACE, WEBAPP, TEAMSPACE_CLAIM, TEAMSPACE_GRANT].includes(kind))
         await patch({ status: atGeneration(status, generation, deletionTimestamp ? 2 : 1) }, 'status');
       // Last, and alone: a write that changes a field makes its writer that field's manager.
       await patch({ metadata: { managedFields } });
     },
   );
   return objects.map(renew);
+}
+
+/** Moves every time forward alike, so that a grant or a grace that was running still is. Records stay as they are. */
+function asIfCapturedNow(objects) {
+  const last = Math.max(...objects.map(({ metadata }) => Date.parse(metadata.creationTimestamp)));
+  const seconds = Math.floor((Date.now() - last) / 1000);
+  const move = (key, value) => {
+    // `time` is that of a field manager, which an inventory has a digest of.
+    if (typeof value !== 'string' || key === 'time') return value;
+    if (key === Label.pendingDeletion) return value.replace(/(?<=\.)\d+/, (at) => String(Number(at) + seconds));
+    return value.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (at) => timestamp(Date.parse(at) + seconds * 1000));
+  };
+  return objects.map((object) =>
+    object.metadata.namespace === ARCHIVE_NAMESPACE ? object : JSON.parse(JSON.stringify(object), move),
+  );
 }
 
 /** Generations start again at 1, and a status stays as far behind as it was. */
