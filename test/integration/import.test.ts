@@ -226,6 +226,23 @@ test('what other tools would delete, and what the file leaves out, is named', as
   expect(stderr).toMatch(/Kubernetes ignores.*\n.*example.com\/gpu of ResourceQuota defaultresourcequota/);
 });
 
+test('a quota on ephemeral storage brings a default request with a true note, and no limit', async () => {
+  await Promise.all([
+    setUp('scratch', {}, quota('q', { 'ephemeral-storage': '10Gi' })),
+    setUp('capped', {}, quota('team-quota', { 'limits.ephemeral-storage': '10Gi' })),
+  ]);
+  const { stdout, stderr } = await imported('scratch', 'capped');
+  await cluster.must(['apply', '-f', '-'], stdout);
+  await shell(/printf .*/.exec(stderr)[0]);
+  await Promise.all(['scratch', 'capped'].map((name) => cluster.reaches(name)));
+  await eventually(async () =>
+    expect(await admitted('scratch')).toEqual({ requests: { 'ephemeral-storage': '204Mi' } }),
+  );
+  await eventually(async () => expect(await admitted('capped')).toEqual({}));
+  expect(stderr).toMatch(/which the quota did not count.*\n +scratch: requests.ephemeral-storage 204Mi\n/);
+  expect(stderr).not.toContain('which the quota refused');
+});
+
 test("a platform's own namespace is imported only by force", async () => {
   await setUp('openshift-ingress', {});
   const [plain, forced] = await Promise.all([imported('openshift-ingress'), imported('openshift-ingress', '--force')]);
