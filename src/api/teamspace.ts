@@ -231,6 +231,9 @@ const status = object('What the worker has seen and done. It is absent until the
   share: optional(share),
   applied: optional(unchecked(applied)),
   inventory: optional(inventory),
+  withheldMembers: optional(
+    unchecked(members, 'Those whose class or parent is missing. If it comes back, so do they, even to a stalled team.'),
+  ),
   removals: optional(
     list(
       "Former members that are being taken out of the namespace's other RoleBindings, and the last ten that were.",

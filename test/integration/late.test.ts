@@ -30,7 +30,7 @@ beforeEach(async () => {
 afterEach(() => proxy.stop());
 
 /** Answers the worker's writes to that path with 504. `land` then sends the first of them on, and gives how that went. */
-function timeOut(path) {
+function timeOut(path, meanwhile = async () => undefined) {
   const held = [];
   proxy.intercept = async ({ request, response, forward }) => {
     if (request.method !== 'PATCH' || !request.url.startsWith(`${path}?`)) return forward();
@@ -40,6 +40,7 @@ function timeOut(path) {
       contentType: request.headers['content-type'],
       body: JSON.parse(await text(request)),
     });
+    if (held.length === 1) await meanwhile();
     response.writeHead(504).end('timeout');
   };
   return {
@@ -70,6 +71,23 @@ test.each([
   raise.end();
   await cluster.editTeam(`${root}-b`, { pods: 9 });
   await cluster.reaches(`${root}-b`);
+  expect(await raise.land()).toBe(409);
+  expect(await sum.stop()).toBe(11);
+});
+
+test('nor does one whose team goes back while it hangs, so that no status tells of it', async () => {
+  await cluster.startWorker(...flags);
+  await cluster.readyTeam('hung', { pods: 1, budget: { pods: 11 } });
+  for (const child of ['a', 'b']) await cluster.readyTeam(`hung-${child}`, { parent: 'hung', pods: 1 });
+  const sum = await watchSum(cluster, 'hung');
+  const raise = timeOut('/api/v1/namespaces/team-hung-a/resourcequotas/team-quota', async () => {
+    await cluster.editTeam('hung-a', { pods: 1 });
+    raise.end();
+  });
+  await cluster.editTeam('hung-a', { pods: 9 });
+  await raise.arrived();
+  await cluster.editTeam('hung-b', { pods: 9 });
+  await cluster.reaches('hung-b');
   expect(await raise.land()).toBe(409);
   expect(await sum.stop()).toBe(11);
 });

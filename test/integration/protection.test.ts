@@ -107,6 +107,20 @@ test("a child takes its parent's protection, and keeps it when the parent goes",
   expect([await phaseOf('kept-a'), await phaseOf('slow-a')]).toEqual(['Active', 'Active']);
 });
 
+test("a class's Delete holds for a namespace that is adopted under it, and exposes none that was adopted before", async () => {
+  await cluster.startWorker();
+  await cluster.admin.create(TEAMSPACE_CLASS, teamClass('tidy', { defaults: {} }));
+  const adopt = async (name) => {
+    await cluster.admin.create(NAMESPACE, core('Namespace', name, { annotations: { [Annotation.adopt]: name } }));
+    await cluster.readyTeam(name, { namespace: name, className: 'tidy' });
+  };
+  await adopt('earlier');
+  await cluster.edit(TEAMSPACE_CLASS, 'tidy', { spec: { defaults: { deletionPolicy: 'Delete', memory: '1Gi' } } });
+  await cluster.sees(TEAMSPACE, 'earlier', undefined, { status: { applied: { memory: '1Gi' } } });
+  await adopt('later');
+  expect([await inForce('earlier'), await inForce('later')]).toEqual(['Retain', 'Delete']);
+});
+
 test('what a class has only just been given holds before the worker confirms it', async () => {
   await cluster.admin.create(TEAMSPACE_CLASS, teamClass('late', { defaults: {} }));
   await cluster.provision(team('late', { className: 'late' }), team('late-child', { parent: 'late' }));

@@ -4,11 +4,12 @@ import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
-import { RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
+import { NAMESPACE, RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
 import { roleOf } from '../support/access.js';
 import { useCluster, WORKER_USER } from '../support/cluster.js';
 import { claim, condition, grant, inSeconds, team, teamClass, user } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
+import { allow, rule, startWebhook } from '../support/webhook.js';
 
 const cluster = useCluster();
 const has = (who, name, role) => eventually(async () => expect(await roleOf(cluster, who, `team-${name}`)).toBe(role));
@@ -136,6 +137,58 @@ test('the members of a class or a parent go with it, and their other bindings a 
 
   await setRemovals('sub', (removal) => ({ ...removal, waitsUntil: inSeconds(1) }));
   await Promise.all([has('boss', 'sub', 'none'), has('ops', 'sub', 'admin'), has('own', 'sub', 'edit')]);
+});
+
+test('a class that is replaced gives its members back to a suspended team', async () => {
+  await cluster.startWorker();
+  const crew = teamClass('crew', { defaults: { members: [user('ops', 'edit')] } });
+  await cluster.admin.create(TEAMSPACE_CLASS, crew);
+  await cluster.readyTeam('held', { className: 'crew' });
+  await cluster.editTeam('held', { suspend: true });
+  await cluster.remove(TEAMSPACE_CLASS, 'crew');
+  await cluster.sees(TEAMSPACE, 'held', undefined, { status: { withheldMembers: [{ name: 'ops' }] } });
+  await has('ops', 'held', 'none');
+  await cluster.admin.create(
+    TEAMSPACE_CLASS,
+    teamClass('crew', { defaults: { members: [user('ops', 'edit'), user('new', 'edit')] } }),
+  );
+  await has('ops', 'held', 'edit');
+  await has('new', 'held', 'none');
+});
+
+test('a removal that waits outlasts a replace of its team, and is on record before the undo', async () => {
+  await cluster.admin.create(TEAMSPACE_CLASS, teamClass('former', { defaults: { members: [user('kim', 'admin')] } }));
+  await cluster.provision(team('undone', { className: 'former', deletionGrace: '1d' }));
+  await bind('undone', 'mine --clusterrole=admin --user=kim');
+  await cluster.remove(TEAMSPACE_CLASS, 'former');
+  await cluster.reconcile();
+  await cluster.remove(TEAMSPACE, 'undone');
+  await cluster.reconcile();
+  const recorded = [];
+  const options = { rules: [rule(NAMESPACE, ['UPDATE'])], user: WORKER_USER };
+  const webhook = await startWebhook(cluster.local, options, async ({ object }) => {
+    if (object.metadata.name === 'team-undone')
+      recorded.push((await cluster.admin.get(TEAMSPACE, 'undone')).status?.removals);
+    return allow;
+  });
+  await cluster.provision(team('undone', { deletionGrace: '1d' }));
+  await webhook.stop();
+  expect(recorded[0]).toMatchObject([{ subject: 'User:kim' }]);
+  await has('kim', 'undone', 'none');
+});
+
+test("a team that loses its status takes nothing from a running grant's member", async () => {
+  await cluster.provision(team('blank'));
+  await bind('blank', 'before --clusterrole=view --user=kim');
+  await cluster.admin.create(TEAMSPACE_GRANT, grant('blank', 'blank', { members: [user('kim', 'admin')] }));
+  await cluster.reconcile();
+  await has('kim', 'blank', 'admin');
+  await cluster.edit(TEAMSPACE, { name: 'blank', subresource: 'status' }, [{ op: 'remove', path: '/status' }]);
+  await cluster.reconcile();
+  expect([await holders('blank', 'before'), (await cluster.reaches('blank')).status.removals]).toEqual([
+    ['kim'],
+    undefined,
+  ]);
 });
 
 test('a member who leaves a class just before it is deleted is never given access back', async () => {

@@ -1,12 +1,13 @@
 /** Access is the members, and the Roles and RoleBindings among the objects. This takes it away, and adds none. It is pure. */
 import { POLICY_RULE, SUBJECT } from '../../api/manifests.js';
 import type { Schema } from '../../api/schema.js';
+import type { Member } from '../../api/settings.js';
 import { schemaProblems } from '../../api/validate.js';
 import { type PolicyRule, ROLE, ROLE_BINDING, type RoleBinding, type Subject } from '../../kube/builtin.js';
 import { groupKind, isKind } from '../../kube/kinds.js';
 import type { KubeObject } from '../../kube/objects.js';
 import { nonEmpty, sameJson } from '../../support/json.js';
-import { type Members, subjectId, withoutNewAccess } from './members.js';
+import { allMembers, type Members, subjectId, withoutNewAccess } from './members.js';
 import type { Settings } from './settings.js';
 
 type Objects = Pick<Settings, 'objects' | 'parentObjects' | 'classObjects'>;
@@ -25,9 +26,10 @@ export function isAccess(object: Pick<KubeObject, 'apiVersion' | 'kind'>): boole
   return isKind(object, ROLE) || isKind(object, ROLE_BINDING);
 }
 
-/** What the team had, less what it is no longer entitled to. */
-export function withoutWithdrawn(had: Settings, entitled: Access): Settings {
-  return { ...had, ...withoutNewAccess(entitled, had), ...narrowedObjects(had, entitled, isAccess) };
+/** What the team had, less what it is no longer entitled to. The `withheld` count as had, should their source be back. */
+export function withoutWithdrawn(had: Settings, entitled: Access, withheld: Member[] = []): Settings {
+  const held = { members: [...allMembers(had), ...withheld] };
+  return { ...had, ...withoutNewAccess(entitled, held), ...narrowedObjects(had, entitled, isAccess) };
 }
 
 /** What was applied, if the stage that gives access did not run. */

@@ -1,5 +1,6 @@
 /** Turns what was planned, and how it went, into a status. It is pure. */
 import { COPIES_NAME, Label, PolicyName, QUOTA_NAME } from '../../api/names.js';
+import type { Member } from '../../api/settings.js';
 import { type BudgetStatus, type TeamSpaceStatus, UNLIMITED } from '../../api/teamspace.js';
 import { type Action, hasFinalizer, type Notice } from '../../apply/actions.js';
 import type { Pair } from '../../apply/converge.js';
@@ -21,14 +22,16 @@ import { describeObject, isDeleting } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
 import type { Clock } from '../../support/clock.js';
 import { messageOf } from '../../support/errors.js';
-import { filterKeys, mapValues, sameJson } from '../../support/json.js';
+import { filterKeys, mapValues, nonEmpty, sameJson, uniqueBy } from '../../support/json.js';
 import { isAccess, withoutAdditions } from './access.js';
 import { overBudget } from './budget.js';
 import { TEAM_LIMITS } from './children.js';
 import { concludeGrants } from './conclude-grants.js';
 import { concludeRemovals } from './conclude-removals.js';
 import { concludeSharing } from './conclude-sharing.js';
+import { isSourceAway } from './declaration.js';
 import { defaultsConflicts } from './limits.js';
+import { allMembers, subjectId } from './members.js';
 import { terminationBlockers } from './namespace.js';
 import { inventoryAfter } from './objects/inventory.js';
 import { AWAITING_RIGHT, awaitsRight, RIGHT_AWAITED } from './objects/plan.js';
@@ -132,12 +135,23 @@ export function concludeTeam(
       ...sharing.status,
       applied,
       inventory: inventoryAfter(team, plan.objects ?? [], execution),
+      withheldMembers: revoked && !isSourceAway(observation) ? undefined : withheldMembers(before, applied),
       removals: removals.removals,
       volumesSeen: (namespace ? volumesSeen(observation, namespace) : before.volumesSeen) || undefined,
       expiresAt: resolution.expiry?.at,
       expiryExtendedTo: resolution.expiry?.extendedTo,
     },
   };
+}
+
+function withheldMembers(
+  { withheldMembers: earlier = [], applied: had }: TeamSpaceStatus,
+  applied?: Settings,
+): Member[] | undefined {
+  const id = (member: Member): string => `${subjectId(member)} ${member.role}`;
+  const staying = new Set(allMembers(applied ?? {}).map(id));
+  const inherited = [...earlier, ...allMembers({ ...had, members: [] })];
+  return nonEmpty(uniqueBy(inherited, id).filter((member) => !staying.has(id(member))));
 }
 
 function overdue(before: TeamSpaceStatus, { expiry }: TeamPlan['resolution']): Notice[] {

@@ -74,9 +74,12 @@ export function planTeam(observation: Observation, context: ReconcileContext): T
   const declared = { ...resolved, grants: resolved.grants.map((grant) => withHeldAtStart(grant, observation)) };
   const revocations = planRevocations(observation, declared);
   const removals = planRemovals(observation, declared, revocations, context);
+  const removalsAhead = lastApplied(observation.team)
+    ? undefined
+    : nonEmpty(removals.steps.map(({ removal }) => removal));
   const rest = isDeleting(observation.team)
     ? { ...planDeletion(observation, context, removals.actions), resolution: declared }
-    : planUpkeep(observation, declared, context);
+    : planUpkeep(observation, { ...declared, removalsAhead }, context);
   const obstacle = firstOf('obstacle' in rest ? rest.obstacle : undefined, failedRead(observation));
   const urgent = [...revocations, ...rest.urgent, ...(isDeleting(observation.team) ? [] : removals.actions)];
   return { ...rest, obstacle, removals: removals.steps, urgent: [...urgent, ...planExpiry(observation, declared)] };
@@ -179,14 +182,13 @@ function maintain(
       team,
       needsReference || adopting || (!obstacle && keysAbove(share?.requested, share?.hard).length > 0),
     ),
-    statusAhead(
-      observation,
-      settings ? grants : [],
-      objects,
-      needsReference && !adopting && isReferenceConfirmed(team, namespace)
-        ? ownershipStatus(team, namespace, origin)
-        : {},
-    ),
+    statusAhead(observation, settings ? grants : [], objects, {
+      ...(needsReference &&
+        !adopting &&
+        isReferenceConfirmed(team, namespace) &&
+        ownershipStatus(team, namespace, origin)),
+      ...(adopting && { removals: resolution.removalsAhead }),
+    }),
     ...(adopting ? [noted(adopt(namespace, team, wanted), { notice }), protecting] : []),
   ];
   if (!settings || !objects) {

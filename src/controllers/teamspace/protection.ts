@@ -46,8 +46,11 @@ export function classProtectionOf(declaration: Declaration): ClassProtection | u
   const [[classPolicy, parentPolicy], graces] = [given('deletionPolicy'), given('deletionGrace')];
   // A child that is meant to expire could not under Forbid, and would leave its namespace behind under Retain.
   const policies = [before?.deletionPolicy, classPolicy, spec?.expiresAt ? undefined : parentPolicy];
+  // A class that is given Delete later must not expose a namespace that was adopted under the default.
+  const retains = team.status?.deletionPolicy === 'Retain' && before?.deletionPolicy !== 'Delete';
   // Delete and 0s protect nothing, so they count only while they are written.
-  const policy = (['Forbid', 'Retain'] as const).find((strong) => policies.includes(strong)) ?? classPolicy;
+  const policy =
+    (['Forbid', 'Retain'] as const).find((strong) => policies.includes(strong)) ?? (retains ? undefined : classPolicy);
   const grace = longest(before?.deletionGrace, ...graces) ?? graces.find(Boolean);
   return nonEmpty({
     deletionPolicy: spec?.deletionPolicy ? undefined : policy,

@@ -13,14 +13,14 @@ import type { Action } from '../../apply/actions.js';
 import type { RoleBinding } from '../../kube/builtin.js';
 import { isDeleting, type PatchOperation, pointer, type Stored } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
-import { type Clock, until } from '../../support/clock.js';
+import { type Clock, liesAhead, until } from '../../support/clock.js';
 import { durationMs } from '../../support/duration.js';
 import { nonEmpty, parseJson } from '../../support/json.js';
 import { allObjects, objectId } from './access.js';
 import { hasChildName, TEAM_BINDING } from './children.js';
 import { isSourceAway } from './declaration.js';
 import { entitledAccess } from './entitlement.js';
-import { endingGrants, withGrantMembers } from './grants.js';
+import { endingGrants, entryOf, grantMembers, withGrantMembers } from './grants.js';
 import { allMembers, type Members, membersIn, subjectKey } from './members.js';
 import type { Observation } from './observe.js';
 import { isUntaken, targetNamespace } from './ownership.js';
@@ -64,24 +64,32 @@ function keeps(now: Map<string, boolean>, subject: string, wasAdmin: boolean | u
 
 /** It is left out if the namespace has no room for it. */
 export function lastMembersAnnotation(team: TeamSpace, others: Record<string, string>): Record<string, string> {
-  const members = [...standing(lastApplied(team) ?? {}, team)].map(
-    ([key, admin]) => `${admin ? 'admin' : 'member'} ${key}`,
-  );
+  const unfinished = (team.status?.removals ?? []).filter(({ changedAt, heldAtStart }) => changedAt && !heldAtStart);
+  const members = [
+    ...standing(lastApplied(team) ?? {}, team),
+    ...unfinished.map(({ subject, wasAdmin }) => [subject, wasAdmin] as const),
+  ].map(([key, admin]) => `${admin ? 'admin' : 'member'} ${key}`);
   const annotation = { [Annotation.lastMembers]: JSON.stringify(members) };
   const fits = Buffer.byteLength(JSON.stringify([others, annotation])) < MOST_ANNOTATIONS;
   return members.length > 0 && fits ? annotation : {};
 }
 
 /** With no status, as after a restore or an undo, the namespace tells who had access. */
-function formerStanding({ team, target, children }: Observation): Map<string, boolean> {
+function formerStanding({ team, target, children, grants }: Observation, clock: Clock): Map<string, boolean> {
   const [applied, found] = [lastApplied(team), target && ifPresent(target)];
   if (applied) return standing(applied, team);
   if (!found?.ownership.ours || found.ownership.by === 'consent') return new Map();
   const noted = parseJson(found.namespace.metadata.annotations?.[Annotation.lastMembers]);
   const members = schemaProblems(list('', text(''), {}), noted, []).length === 0 ? (noted as string[]) : [];
+  // A grant that was restored too is about to be taken up again, and has an end of its own.
+  const running = ((grants && ifPresent(grants)) ?? []).map((grant) => entryOf(grant, team));
+  const granted = standing(
+    { members: grantMembers(running.filter(({ expiresAt }) => liesAhead(expiresAt, clock))) },
+    team,
+  );
   return new Map([
     ...members.map((member) => [member.replace(/^\w+ /, ''), member.startsWith('admin ')] as const),
-    ...standing(membersIn(children), team),
+    ...[...standing(membersIn(children), team)].filter(([subject, admin]) => !keeps(granted, subject, admin)),
   ]);
 }
 
@@ -117,7 +125,7 @@ function removalsOf(observation: Observation, { entitled, grants, obstacle }: Re
   const ifBack = sourceAway ? entitledAccess(observation, true) : entitled;
   const mayReturn = ifBack && standing(ifBack, team);
   const begun = [
-    ...lost(formerStanding(observation), {}).map((removal) =>
+    ...lost(formerStanding(observation, clock), {}).map((removal) =>
       !mayReturn || keeps(mayReturn, removal.subject, removal.wasAdmin)
         ? { ...removal, waitsUntil: timeAfter(clock.now, MISSING_SOURCE_MS) }
         : removal,

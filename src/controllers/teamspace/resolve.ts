@@ -1,7 +1,7 @@
 /** What a team should have, from its declaration and the clock alone. It is pure. */
 import { amountOf, amountsFor } from '../../api/amounts.js';
 import { Label } from '../../api/names.js';
-import type { GrantEntry, TeamSpaceSpec } from '../../api/teamspace.js';
+import type { GrantEntry, Removal, TeamSpaceSpec } from '../../api/teamspace.js';
 import type { Problem } from '../../api/validate.js';
 import { soonest } from '../../apply/reconcile.js';
 import { invalid, stalled, type Verdict } from '../../apply/status.js';
@@ -48,6 +48,8 @@ export interface Resolution {
   entitled?: Access;
   /** Those in force, whatever else is wrong. */
   grants: GrantEntry[];
+  /** Those that have to be on record before the namespace is written, as only it tells of them. */
+  removalsAhead?: Removal[];
   /** The expiry that the worker will act on. */
   expiry?: Expiry;
   /** When the same declaration will next resolve differently. */
@@ -78,7 +80,7 @@ function resolveSpec(declaration: Declaration, grants: GrantEntry[], clock: Expi
   const applied = lastApplied(team);
   // Uninstalling removes classes and parents too, and leaves each namespace as it is.
   const entitled = entitledAccess(declaration, uninstalling && ifPresent(uninstalling) !== false);
-  const kept = applied && entitled && withoutWithdrawn(applied, entitled);
+  const kept = applied && entitled && withoutWithdrawn(applied, entitled, team.status?.withheldMembers);
   if (team.spec?.suspend === true) return { obstacle: SUSPENDED, kept, entitled, grants };
 
   const { expiresAt } = team.spec ?? {};

@@ -51,15 +51,26 @@ export function currentShare(
   const holdsNothing = ownership?.ours
     ? ownership.by === 'consent'
     : !available && target !== undefined && target.state !== 'unknown';
-  const hard = amountsFor(keys, (key) =>
-    holdsNothing ? '0' : (quantityOf(before?.hard, key) ?? quantityOf(earlier, key)),
-  );
-  const requested =
+  const allocation = entry(root?.team.status?.budget?.namespaces, targetNamespace(team));
+  const wanted =
     available && settings && !obstacle ? amountsFor(keys, (key) => entry(hardLimits(settings), key)) : undefined;
+  // Only the parent's status tells whether the last request was granted.
+  const requested = observation.parent?.state === 'unknown' ? before?.requested : wanted;
+  // A raise that was granted may have been sent, though no status says so. It is held until `fence` has ruled that out.
+  const mayLand =
+    before &&
+    allocation?.granted &&
+    allocation.request === requestId(team, before) &&
+    !sameJson(before.requested, requested)
+      ? filterKeys(before.requested, (key) => keysAbove(before.requested, before.hard).includes(key))
+      : undefined;
+  const hard = amountsFor(keys, (key) =>
+    holdsNothing ? '0' : (entry(mayLand, key) ?? quantityOf(before?.hard, key) ?? quantityOf(earlier, key)),
+  );
   const parent = team.spec?.parent ?? team.metadata.name;
   const same = before?.parent === parent && sameJson(before.requested, requested);
   // A team that has left and come back starts above what the parent last decided on.
-  const decided = serialIn(entry(root?.team.status?.budget?.namespaces, targetNamespace(team)), team);
+  const decided = serialIn(allocation, team);
   const serial = same && before.serial >= decided ? before.serial : Math.max(before?.serial ?? 0, decided) + 1;
   // A namespace that is gone has nothing in use.
   return { ...(target?.state !== 'absent' && !holdsNothing && before), parent, serial, requested, hard };
@@ -146,7 +157,7 @@ export function enforcement({ desired, live }: Pair): { before: Action[]; after:
 export function fence(quota: Stored<ResourceQuota> | undefined, share: Share | undefined): Action[] {
   const unlanded = keysAbove(share?.hard, quota?.spec?.hard).filter(
     (key) =>
-      entry(quota?.spec?.hard, key) !== undefined && amountOf(share?.requested, key) < amountOf(share?.hard, key),
+      entry(quota?.spec?.hard, key) !== undefined && amountOf(share?.requested, key) !== amountOf(share?.hard, key),
   );
   if (!quota || unlanded.length === 0) return [];
   const { annotations, resourceVersion } = quota.metadata;

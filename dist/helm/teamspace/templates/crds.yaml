@@ -1723,6 +1723,25 @@ spec:
                 volumesSeen:
                   description: Whether the namespace has held a PersistentVolumeClaim, which gives a grace of 24h.
                   type: boolean
+                withheldMembers:
+                  description: Those whose class or parent is missing. If it comes back, so do they, even to a stalled team.
+                  items:
+                    description: Someone who gets a role in the namespace.
+                    properties:
+                      kind:
+                        description: What the name refers to.
+                        type: string
+                      name:
+                        description: The name, as the cluster authenticates it.
+                        type: string
+                      namespace:
+                        description: "Where the ServiceAccount lives. Unset: the namespace that is being bound."
+                        type: string
+                      role:
+                        description: The ClusterRole to bind. The list is chosen when TeamSpace is installed.
+                        type: string
+                    type: object
+                  type: array
               type: object
               x-kubernetes-map-type: atomic
           type: object
