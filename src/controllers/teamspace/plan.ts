@@ -2,6 +2,7 @@
 import { keysAbove } from '../../api/amounts.js';
 import { findCondition } from '../../api/conditions.js';
 import { Annotation, Label } from '../../api/names.js';
+import { NodeAccess } from '../../api/node-access.js';
 import { type GrantEntry, type Lifecycle, type Share, TEAMSPACE, type TeamSpaceStatus } from '../../api/teamspace.js';
 import {
   type Action,
@@ -263,12 +264,13 @@ function statusAhead(
 }
 
 function compare(
-  { team, kinds, children, others }: Observation,
+  { team, kinds, children, others, objectKinds }: Observation,
   props: Omit<TeamChartProps, 'team' | 'namespace'>,
   live?: Stored<Namespace>,
 ): NonNullable<Upkeep['compared']> {
   // A new namespace has no pods. Of any other, a reconciler of its own decides.
-  const nodeAccess = live ? live.metadata.labels?.[Label.nodeAccess] : 'Deny';
+  const initial = objectKinds.options.policies ? NodeAccess.deny : undefined;
+  const nodeAccess = live ? live.metadata.labels?.[Label.nodeAccess] : initial;
   const [desired, ...rest] = teamObjects({
     team: team.metadata.name,
     namespace: targetNamespace(team),
