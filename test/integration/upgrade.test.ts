@@ -204,7 +204,7 @@ describe.each(RELEASES)(
         const expiresAt = timestamp(created + durationMs('7d'));
         if (expiresAt !== spec.expiresAt) metadata.generation++;
         const waiting = named(before, NAMESPACE, 'team-waiting').metadata;
-        const { data } = ofKind(expected, CONFIG_MAP).find((map) => map.data['record.json']?.includes('"Scheduled"'));
+        const { data } = ofKind(expected, CONFIG_MAP).find((map) => map.data?.['record.json']?.includes('"Scheduled"'));
         const record = JSON.parse(data['record.json']);
         Object.assign(record.namespace, { uid: waiting.uid, deleteAfter: waiting.annotations[Annotation.deleteAfter] });
         data['record.json'] = `${JSON.stringify(record, null, 2)}\n`;

@@ -4,6 +4,7 @@ import { Label } from '../../api/names.js';
 import { nodeAccessMode } from '../../api/node-access.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { TEAMSPACE_CLASS } from '../../api/teamspace-class.js';
+import { endOf } from '../../api/teamspace-grant.js';
 import { formatPath, formatProblem, validatorFor } from '../../api/validate.js';
 import { findNodeAccess } from '../../controllers/node-access/workloads.js';
 import { allObjects } from '../../controllers/teamspace/access.js';
@@ -51,7 +52,7 @@ export function optionImpacts(
       ...(status?.applied?.copies ?? []).map((copy) => kinds.ofCopy(copy)),
     ].every((kind) => !('state' in kind));
   const [wasWrong, isWrong] = [grantChecker(before), grantChecker(after)];
-  const ending = grants.filter((one) => Date.parse(one.spec?.expiresAt ?? '') > now && isWrong(one) && !wasWrong(one));
+  const ending = grants.filter((one) => Date.parse(endOf(one)) > now && isWrong(one) && !wasWrong(one));
   return [
     ...line('These are refused, and their teams stall until they are corrected', refused),
     ...line(
