@@ -69,7 +69,7 @@ export async function requireInstalled(
 export async function refuseNewer(client: KubeClient): Promise<void> {
   for (const definition of ALL_DEFINITIONS) {
     const crd = await client.get(CRD, crdName(definition));
-    // A CRD from before the first release has other fields, and is older all the same.
+    // An earlier release's CRD may have a field that has gone since.
     const newer = !crdProblem(definition, crd) && newerCrd(definition, crd);
     if (newer) throw new Failure(`${newer}, so nothing was changed. ${NEWER_ADVICE}`);
   }

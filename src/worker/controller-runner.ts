@@ -106,8 +106,14 @@ export class ControllerRunner {
     if (problem) return { state: 'unusable', problem, cause: own ? 'older' : 'absent' };
     // Any of them counts: a class's field can protect a team, and a claim's end deletes one.
     if (definitions.some((definition) => crdOf(definition) === null)) return { state: 'unknown' };
-    const [newer] = definitions.flatMap((definition) => newerCrd(definition, crdOf(definition) ?? undefined) ?? []);
-    return newer ? { state: 'unusable', problem: newer, cause: 'newer' } : { state: 'usable', options };
+    for (const definition of definitions) {
+      const crd = crdOf(definition) ?? undefined;
+      const newer = newerCrd(definition, crd);
+      // An earlier release's CRD may have a field that has gone since.
+      const older = newer && crdProblem(definition, crd);
+      if (newer) return { state: 'unusable', problem: older ?? newer, cause: older ? 'older' : 'newer' };
+    }
+    return { state: 'usable', options };
   }
 
   /** Starts the reconcilers again, with other watches, whenever the cluster serves more or fewer of the allowed kinds. */
