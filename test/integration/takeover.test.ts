@@ -134,7 +134,7 @@ async function removeInvalidTeams() {
 }
 
 /** Neither applying the manifests nor Helm removes a CRD, though the worker's rights to it go. */
-async function switchOffTooEarly() {
+async function switchOffByApplying() {
   const crds = async () =>
     JSON.parse((await cluster.cli(['doctor', '-o', 'json'])).stdout).findings.filter(
       ({ check, verdict }) => check === 'crds' && verdict !== 'pass',
@@ -142,11 +142,11 @@ async function switchOffTooEarly() {
   await cluster.install({ maxPods: 60, webapps: false, claims: false });
   const worker = await cluster.startWorker();
   await cluster.readyTeam('served');
-  expect((await worker.probe('/readyz')).status).toBe(503);
-  const fix = expect.stringMatching(/--max-pods 60 (--no-policies )?\|/);
+  await becomesReady(worker);
+  const fix = 'teamspace uninstall --leftovers';
   expect(await crds()).toMatchObject([
-    { verdict: 'fail', message: expect.stringMatching(/webapps.* remains.*allow-delete=true/), fix },
-    { verdict: 'fail', message: expect.stringMatching(/claims.* remains.*every TeamSpaceClaim/), fix },
+    { verdict: 'fail', message: expect.stringMatching(/webapps.* is left over/), fix },
+    { verdict: 'fail', message: expect.stringMatching(/claims.* is left over/), fix },
   ]);
   await cluster.install({ maxPods: 60 });
   expect(await crds()).toEqual([]);
@@ -161,7 +161,11 @@ async function turnWebAppsOff() {
   await cluster.install({ maxPods: 60, webapps: false });
   const { rules } = await cluster.admin.get(CLUSTER_ROLE, 'teamspace');
   expect(
-    rules.flatMap(({ resources }) => resources).filter((name) => /deployments|services|pods|webapps/.test(name)),
+    // It lists pods and their templates for every team.
+    rules
+      .filter(({ verbs }) => verbs.join() !== 'list')
+      .flatMap(({ resources }) => resources)
+      .filter((name) => /deployments|services|pods|webapps/.test(name)),
   ).toEqual([]);
   const worker = await cluster.startWorker();
   await cluster.readyTeam('plain');
@@ -173,6 +177,6 @@ async function turnWebAppsOff() {
 test('the worker takes over from a minimal CRD, lets its invalid teams go, and runs on without WebApps', async () => {
   await takeOver();
   await removeInvalidTeams();
-  await switchOffTooEarly();
+  await switchOffByApplying();
   await turnWebAppsOff();
 });

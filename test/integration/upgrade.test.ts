@@ -198,9 +198,9 @@ describe.each(RELEASES)(
     test('every object keeps its UID and its body', () => {
       let expected = structuredClone(before);
       if (!isFirst) {
-        // Loading cannot keep a claim's creation time, which its expiry counts from, nor the UID in a pending record.
+        // Loading cannot keep a claimed team's creation time, which its expiry counts from, nor the UID in a pending record.
         const { metadata, spec } = named(expected, TEAMSPACE, 'family--pr');
-        const created = Date.parse(named(before, TEAMSPACE_CLAIM, 'pr').metadata.creationTimestamp);
+        const created = Date.parse(metadata.creationTimestamp);
         const expiresAt = timestamp(created + durationMs('7d'));
         if (expiresAt !== spec.expiresAt) metadata.generation++;
         const waiting = named(before, NAMESPACE, 'team-waiting').metadata;
