@@ -456,7 +456,7 @@ spec:
           - secrets
         scope: "*"
   validations:
-    - expression: (request.operation == 'UPDATE' && variables.sameMarks && (!variables.ownsBody || variables.sameBody)) || has(namespaceObject.metadata.deletionTimestamp) || authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed()
+    - expression: (request.operation == 'UPDATE' && variables.sameMarks && (!variables.ownsBody || variables.sameBody)) || has(namespaceObject.metadata.deletionTimestamp) || (request.operation == 'DELETE' && request.kind.kind == 'Job' && has(oldObject.spec.ttlSecondsAfterFinished) && oldObject.?status.?conditions.orValue([]).exists(c, c.type in ['Complete', 'Failed'] && c.status == 'True')) || authorizer.group('platform.labhub.io').resource('teamspaces').check('delete').allowed()
       messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' manages this object. Ask for a change to that TeamSpace instead'"
       reason: Forbidden
   variables:

@@ -105,6 +105,8 @@ function declaredObjects(options: InstallOptions): Policy {
         expression: any(
           "(request.operation == 'UPDATE' && variables.sameMarks && (!variables.ownsBody || variables.sameBody))",
           'has(namespaceObject.metadata.deletionTimestamp)',
+          // Kubernetes deletes a Job that has a ttl once it has run.
+          "(request.operation == 'DELETE' && request.kind.kind == 'Job' && has(oldObject.spec.ttlSecondsAfterFinished) && oldObject.?status.?conditions.orValue([]).exists(c, c.type in ['Complete', 'Failed'] && c.status == 'True'))",
           IS_EXEMPT,
         ),
         messageExpression: pointTo('namespaceObject', 'manages this object'),

@@ -353,7 +353,6 @@ describe('a change that cannot be made in place', () => {
         return pods.find(({ status }) => status.phase === 'Pending').metadata;
       });
       await cluster.edit(POD, { ...pod, subresource: 'status' }, { status: { phase: 'Succeeded' } });
-      await cluster.admin.delete(JOB, { name: 'seed', namespace: 'team-ttl' });
       await cluster.gone(JOB, 'seed', 'team-ttl');
     };
     await cluster.readyTeam('ttl', { objects: [job('seed:1', { ttlSecondsAfterFinished: 1 })] });
