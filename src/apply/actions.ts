@@ -18,7 +18,7 @@ export type Action<R = never> = (
       /** A plain create is tried first, which takes the API server less time. */
       likelyAbsent?: true;
       /** What to do if the server cannot change `onlyIf` in place. Unset: that is a failure like any other. */
-      ifImmutable?: 'replace' | 'stall';
+      ifImmutable?: 'replace' | 'stall' | 'ignore';
     }
   | { type: 'patch'; kind: Kind; object: Stored; operations: PatchOperation[]; subresource?: 'status' }
   | {

@@ -98,6 +98,7 @@ export class Execution<R = never> {
     const fields = immutableFields(refusal);
     if (action.type !== 'apply' || !action.ifImmutable || typeof action.onlyIf !== 'object' || fields.length === 0)
       throw refusal;
+    if (action.ifImmutable === 'ignore') return;
     const immutable = new ImmutableFields(fields);
     if (action.ifImmutable === 'stall') throw immutable;
     const { kind, object, onlyIf: live } = action;

@@ -371,6 +371,18 @@ describe('a change that cannot be made in place', () => {
     await cluster.sees(JOB, 'seed', 'team-ttl', withImage('seed:2'), 60_000);
   });
 
+  test('a Job that admission changed at its creation is not made again by a pass', async () => {
+    const options = { rules: [rule(JOB, ['CREATE'])], mutating: true };
+    const mirror = [{ op: 'replace', path: '/spec/template/spec/containers/0/image', value: 'mirror/seed:1' }];
+    const webhook = await startWebhook(cluster.local, options, () => mirror);
+    await cluster.provision(team('mirrored', { objects: [job('seed:1')] }));
+    const { uid } = (await cluster.sees(JOB, 'seed', 'team-mirrored', withImage('mirror/seed:1'))).metadata;
+    await cluster.reconcile();
+    await webhook.stop();
+    await cluster.reaches('mirrored');
+    expect((await cluster.admin.get(JOB, 'seed', 'team-mirrored')).metadata.uid).toBe(uid);
+  });
+
   test('replaces what holds no data, unless the server would refuse the replacement', async () => {
     await cluster.startWorker();
     const frozen = (a) => ({ ...configMap('frozen', { a }), immutable: true });

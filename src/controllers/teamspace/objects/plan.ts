@@ -222,7 +222,9 @@ function planDeclared(
   const ownsMetadata: OwnsMetadata = (_, key) => key === Annotation.prune && isAccess(kind);
   const resync = options.resync || (kind.partial === true && !settled) || !repair;
   // A summary does not tell what a replacement would lose. The refusal is followed by a live read.
-  const ifImmutable = found && !isSummary(found) ? (isReplaceable(found) ? 'replace' : 'stall') : undefined;
+  const ifChanged = found && !isSummary(found) ? (before && isReplaceable(found) ? 'replace' : 'stall') : undefined;
+  // Admission may have changed an immutable field at creation, which is no reason to make it again on every pass.
+  const ifImmutable = settled ? 'ignore' : ifChanged;
   const actions = converge(pair, { resync, repair, guarded: true, applyOnly: true, ownsMetadata }).map(
     (action): Action => (action.type === 'apply' && kind.partial ? { ...action, ifImmutable } : action),
   );
