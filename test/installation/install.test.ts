@@ -228,6 +228,37 @@ test('it clears up after every option with no worker, and ends the same if it is
   expect(killed).toEqual(whole);
 }, 600_000);
 
+test('a narrower list names the declared bindings that it stalls, and deletes nothing that may hold data', async () => {
+  expect(await install(`--object-kinds ${KINDS},RoleBinding,StatefulSet --yes`)).toMatchObject({ code: 0 });
+  const worker = await cluster.startWorker();
+  const labels = { app: 'db' };
+  const spec = {
+    replicas: 0,
+    selector: { matchLabels: labels },
+    template: { metadata: { labels }, spec: { containers: [{ name: 'db', image: 'db' }] } },
+    persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' },
+  };
+  const objects = [
+    { apiVersion: 'apps/v1', kind: 'StatefulSet', metadata: { name: 'db' }, spec },
+    rbac('RoleBinding', 'audit', {
+      roleRef: { kind: 'ClusterRole', name: 'auditor' },
+      subjects: [{ kind: 'User', name: 'aud' }],
+    }),
+  ];
+  await cluster.readyTeam('stateful', { objects });
+  await worker.stop();
+  expect(await install('--roles admin,edit,view')).toMatchObject({
+    code: 2,
+    stdout: expect.stringMatching(/stall .*: stateful/),
+  });
+  expect(await install(`--object-kinds ${KINDS} --no-policies --yes`)).toMatchObject({ code: 0 });
+  expect(
+    (await cluster.admin.get(builtin.STATEFUL_SET, 'db', 'team-stateful')).metadata.deletionTimestamp,
+  ).toBeUndefined();
+  expect(await cluster.admin.get(ROLE_BINDING, 'audit', 'team-stateful')).toBeUndefined();
+  expect(await cluster.admin.list(NAMESPACE, { labelSelector: 'platform.labhub.io/node-access' })).toEqual([]);
+});
+
 test('after an apply that leaves options out, doctor fails, and install gives them again', async () => {
   const holdings = await equippedTeam('forgotten');
   const had = await holdings();

@@ -1,18 +1,20 @@
 /** Removes what an option that is switched off has left in teams' namespaces. It needs no worker. */
+import type { InstallProps } from '../../../charts/options.js';
 import { type InstallOptions, isGiven } from '../../api/installation.js';
 import { definitionsOf } from '../../api/kinds.js';
+import { Label } from '../../api/names.js';
 import type { TeamSpace } from '../../api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../api/teamspace-claim.js';
 import { WEBAPP } from '../../api/webapp.js';
 import { ConfigMapArchive } from '../../archive/config-maps.js';
 import { isAccess } from '../../controllers/teamspace/access.js';
-import { TEAM_CHILDREN } from '../../controllers/teamspace/children.js';
-import { isKept } from '../../controllers/teamspace/objects/lifetime.js';
+import { isKept, isReplaceable } from '../../controllers/teamspace/objects/lifetime.js';
 import { originOfObject } from '../../controllers/teamspace/objects/marks.js';
-import { isAmong, type Step } from '../../installation/parts.js';
-import type { PolicyRule } from '../../kube/builtin.js';
+import type { Step } from '../../installation/parts.js';
+import { NAMESPACE, type PolicyRule, SERVICE_ACCOUNT } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
-import { describeObject } from '../../kube/objects.js';
+import { isKind } from '../../kube/kinds.js';
+import { describeObject, pointer, type Stored } from '../../kube/objects.js';
 import { mapConcurrently } from '../../support/async.js';
 import { crdSteps } from '../uninstall/crd.js';
 import { bindingsBeyond, type Held, objectsBeyond, secretCopies } from './holdings.js';
@@ -20,12 +22,13 @@ import { names } from './names.js';
 
 const CONCURRENCY = 8;
 
-/** Only an option that was given withdraws anything. `rules` are the worker's rights before the change. */
+/** Only an option that was given withdraws anything. `rules` are the worker's rights before the change, and `given` this command's flags. */
 export async function planClearUp(
   client: KubeClient,
   options: InstallOptions,
   teams: readonly TeamSpace[],
-  rules?: readonly PolicyRule[],
+  rules: readonly PolicyRule[] | undefined,
+  given: InstallProps,
 ): Promise<Step[]> {
   const withdraw = async (why: string, find: () => Promise<Held[]>): Promise<Step[]> => {
     const found = await find();
@@ -43,13 +46,17 @@ export async function planClearUp(
   if (isGiven(options, 'copySecrets') && !options.copySecrets)
     steps.push(...(await withdraw('the copies of Secrets', () => secretCopies(client, teams))));
   if (isGiven(options, 'objectKinds')) {
-    const find = async (): Promise<Held[]> => (await objectsBeyond(client, teams, options, rules)).filter(goes);
+    // What an earlier change of the list left running is no reason for an upgrade to stop it.
+    const goes = (object: Stored): boolean =>
+      isAccess(object) || (given.objectKinds !== undefined && holdsNothing(object));
+    const find = (): Promise<Held[]> => objectsBeyond(client, teams, options, rules, goes);
     steps.push(...(await withdraw('the objects whose kind is not allowed', find)));
   }
   if (isGiven(options, 'roles')) {
     const find = (): Promise<Held[]> => bindingsBeyond(client, teams, options.roles);
     steps.push(...(await withdraw('the bindings whose role is not allowed', find)));
   }
+  if (!options.policies) steps.push(...(await unmarkNodeAccess(client)));
   // Neither kind leaves a record, so the archive is not used.
   for (const definition of [TEAMSPACE_CLAIM, WEBAPP])
     if (!definitionsOf(options).includes(definition))
@@ -57,10 +64,28 @@ export async function planClearUp(
   return steps;
 }
 
-/** Access goes. Data stays, and so do limits, which the worker can still remove once they leave the spec. */
-function goes({ object }: Held): boolean {
-  if (isAccess(object)) return true;
-  return !isAmong(TEAM_CHILDREN)(object) && !isKept(object) && originOfObject(object) !== 'Adopted';
+/** Whatever may hold data stays, and so do limits, which the worker can still remove once they leave the spec. */
+function holdsNothing(object: Stored): boolean {
+  return isKind(object, SERVICE_ACCOUNT)
+    ? originOfObject(object) === 'Created' && !isKept(object)
+    : isReplaceable(object);
+}
+
+/** With policies on again, a mark from before would refuse the pods that were admitted meanwhile. */
+async function unmarkNodeAccess(client: KubeClient): Promise<Step[]> {
+  const marked = (): Promise<Stored[]> => client.list(NAMESPACE, { labelSelector: Label.nodeAccess });
+  const path = pointer('metadata', 'labels', Label.nodeAccess);
+  // The worker may be first, and an add never fails.
+  const operations = [
+    { op: 'add', path, value: '' },
+    { op: 'remove', path },
+  ] as const;
+  const run = async (): Promise<void> =>
+    void (await mapConcurrently(await marked(), CONCURRENCY, ({ metadata: { name } }) =>
+      client.patch(NAMESPACE, { name }, operations),
+    ));
+  const { length } = await marked();
+  return length > 0 ? [{ description: `take the label ${Label.nodeAccess} off ${length} namespaces`, run }] : [];
 }
 
 function byKind(found: readonly Held[]): Record<string, Held[]> {

@@ -82,6 +82,7 @@ export async function objectsBeyond(
   teams: readonly TeamSpace[],
   options: InstallOptions,
   rules: readonly PolicyRule[] = [],
+  wanted: (whole: Stored) => boolean = () => true,
 ): Promise<Held[]> {
   if (teams.length === 0) return [];
   const listed = teams.flatMap(({ status }) => status?.inventory ?? []);
@@ -98,6 +99,7 @@ export async function objectsBeyond(
     found.filter((kind) => kind !== undefined),
     groupKind,
   ).filter((kind) => !isAllowed(kind) && !isKind(kind, SECRET));
-  const isDeclared = (object: Stored): boolean => originOfObject(object) !== undefined && !isCopiesBinding(object);
+  const isDeclared = (object: Stored): boolean =>
+    originOfObject(object) !== undefined && !isCopiesBinding(object) && wanted(object);
   return (await Promise.all(kinds.map((kind) => listHeld(client, kind, teams, isDeclared)))).flat();
 }

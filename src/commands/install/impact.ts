@@ -12,7 +12,7 @@ import { claimOf } from '../../controllers/teamspace/claimed.js';
 import { ObjectKinds } from '../../controllers/teamspace/objects/kinds.js';
 import { targetNamespace } from '../../controllers/teamspace/ownership.js';
 import { grantChecker } from '../../controllers/teamspace/read-grants.js';
-import { NAMESPACE, SERVICE, VOLUME_CLAIM } from '../../kube/builtin.js';
+import { CLUSTER_ROLE, NAMESPACE, type RoleBinding, SERVICE, VOLUME_CLAIM } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import { describeObject, keyOf, type KubeObject } from '../../kube/objects.js';
 import { mapConcurrently } from '../../support/async.js';
@@ -50,7 +50,11 @@ export function optionImpacts(
     [
       ...allObjects(status?.applied ?? {}).map((object) => kinds.ofObject(object)),
       ...(status?.applied?.copies ?? []).map((copy) => kinds.ofCopy(copy)),
-    ].every((kind) => !('state' in kind));
+    ].every((kind) => !('state' in kind)) &&
+    allObjects(status?.applied ?? {}).every((object) => {
+      const { roleRef } = object as Partial<RoleBinding>;
+      return roleRef?.kind !== CLUSTER_ROLE.kind || kinds.options.roles.includes(roleRef.name);
+    });
   const [wasWrong, isWrong] = [grantChecker(before), grantChecker(after)];
   const ending = grants.filter((one) => Date.parse(endOf(one)) > now && isWrong(one) && !wasWrong(one));
   return [
@@ -100,6 +104,7 @@ export async function defaultImpacts(client: KubeClient, { teams, classes }: Dec
   if (teams.length === 0) return [];
   const volumes = new Set((await client.snapshot(VOLUME_CLAIM, {}, ({ metadata }) => metadata.namespace)).items);
   const [byName, classNames] = [new Map(teams.map((team) => [nameOf(team), team])), classes.map(nameOf)];
+  const claiming = classes.filter(({ spec }) => spec?.defaults?.claims).map(nameOf);
   const inherits = (team: TeamSpace): boolean => {
     const { spec } = team;
     const { deletionPolicy = 'Delete', deletionGrace = '0' } = byName.get(spec?.parent ?? '')?.spec ?? {};
@@ -124,6 +129,10 @@ export async function defaultImpacts(client: KubeClient, { teams, classes }: Dec
     ...line(
       'The class or the parent of these teams is missing, so the members that it gave lose their access',
       teams.filter(losesMembers).map(nameOf),
+    ),
+    ...line(
+      'The older records of these teams\' deleted claims are removed. To keep them, first save "teamspace archive list -o json"',
+      teams.filter(({ spec }) => spec?.claims ?? claiming.includes(spec?.className ?? '')).map(nameOf),
     ),
   ];
 }

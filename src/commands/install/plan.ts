@@ -50,7 +50,13 @@ export async function planInstall(client: KubeClient, given: InstallProps, inClu
   const installed = readInstalled(installation, parts);
   const asked = withChanges(installed.options, given);
   // An earlier release's record does not tell an option that was left out from one that was switched off.
-  const recovered = installed.predatesGiven ? {} : await optionsInUse(client, asked, declarations);
+  const inUse = await optionsInUse(client, asked, declarations);
+  if (installed.predatesGiven && inUse.copySecrets && !asked.copySecrets)
+    throw new Failure(
+      'teams still have copies of Secrets, though the installation does not allow them. Give --copy-secrets to keep them, or --no-copy-secrets to delete them',
+      Exit.usage,
+    );
+  const recovered = installed.predatesGiven ? {} : inUse;
   const options = withChanges(asked, recovered);
   const deployment = inCluster ?? (installed.inCluster || given.image !== undefined);
 
@@ -66,7 +72,7 @@ export async function planInstall(client: KubeClient, given: InstallProps, inClu
       })),
       former,
     );
-  const clearUp = await planClearUp(client, options, declarations.teams, installed.rules);
+  const clearUp = await planClearUp(client, options, declarations.teams, installed.rules, given);
   const removals = obsolete(parts, desired, options).map((part) => deletion(client, part));
   const steps = [
     ...(await apply(desired.filter(isAmong([CRD])))),

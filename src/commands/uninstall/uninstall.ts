@@ -53,7 +53,7 @@ export async function planLeftovers(client: KubeClient): Promise<Step[]> {
   const options = installedOptions(crd, recordedOptions(crd).namespace ?? SYSTEM_NAMESPACE);
   const policies = options.policies ? [] : (await listParts(client)).filter(isAmong(POLICIES));
   return [
-    ...(await planClearUp(client, options, await client.listIfServed(TEAMSPACE))),
+    ...(await planClearUp(client, options, await client.listIfServed(TEAMSPACE), undefined, options)),
     ...policies.map((policy) => deletion(client, policy)),
   ];
 }

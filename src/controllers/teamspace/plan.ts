@@ -269,8 +269,8 @@ function compare(
   live?: Stored<Namespace>,
 ): NonNullable<Upkeep['compared']> {
   // A new namespace has no pods. Of any other, a reconciler of its own decides.
-  const initial = objectKinds.options.policies ? NodeAccess.deny : undefined;
-  const nodeAccess = live ? live.metadata.labels?.[Label.nodeAccess] : initial;
+  const mark = live ? live.metadata.labels?.[Label.nodeAccess] : NodeAccess.deny;
+  const nodeAccess = objectKinds.options.policies ? mark : undefined;
   const [desired, ...rest] = teamObjects({
     team: team.metadata.name,
     namespace: targetNamespace(team),
