@@ -208,6 +208,15 @@ describe.each(RELEASES)(
         const record = JSON.parse(data['record.json']);
         Object.assign(record.namespace, { uid: waiting.uid, deleteAfter: waiting.annotations[Annotation.deleteAfter] });
         data['record.json'] = `${JSON.stringify(record, null, 2)}\n`;
+        // Members are now told why a child does not fit.
+        const { annotations } = expected.find(
+          (object) => idOf(object) === 'LimitRange/team-family/team-limits',
+        ).metadata;
+        const summary = JSON.parse(annotations[Annotation.summary]);
+        summary.children.find(({ name }) => name === 'greedy').message = condition(
+          named(before, TEAMSPACE, 'greedy'),
+        ).message;
+        annotations[Annotation.summary] = JSON.stringify(summary);
         const isClaims = (object) => idOf(object).includes('family');
         const move = (object) => JSON.parse(JSON.stringify(object).replaceAll(spec.expiresAt, expiresAt));
         expected = expected.map((object) => (isClaims(object) ? move(object) : object));
