@@ -16,7 +16,7 @@ const LAYERS: Record<string, string[]> = {
   'src/controllers': [...BASE, 'apply', 'archive'],
   charts: [...BASE, 'apply', 'controllers'],
   'src/worker': [...BASE, 'runtime', 'apply', 'archive', 'installation', 'controllers'],
-  'src/devcluster': [...BASE, 'charts'],
+  'src/devcluster': [...BASE, 'installation', 'charts'],
   'src/cli': [...BASE, 'input', 'archive'],
   'src/commands': [
     ...BASE,

@@ -1,7 +1,7 @@
 import { Chart } from 'cdk8s';
 import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
-import { WORKER_NAME } from '../src/api/names.js';
+import { Label, WORKER_NAME } from '../src/api/names.js';
 import { INSTALLATION_LABELS, type InstallProps, resolveOptions } from './options.js';
 
 const PORT = 8080;
@@ -70,6 +70,12 @@ export class DeploymentChart extends Chart {
     new k8s.KubePodDisruptionBudget(this, 'budget', {
       metadata,
       spec: { selector, maxUnavailable: k8s.IntOrString.fromNumber(1) },
+    });
+    // The metrics name every team, and have no authentication.
+    const noTeam = { matchExpressions: [{ key: Label.team, operator: 'DoesNotExist' }] };
+    new k8s.KubeNetworkPolicy(this, 'isolation', {
+      metadata,
+      spec: { podSelector: selector, policyTypes: ['Ingress'], ingress: [{ from: [{ namespaceSelector: noTeam }] }] },
     });
   }
 }

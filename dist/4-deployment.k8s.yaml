@@ -78,3 +78,23 @@ spec:
   selector:
     matchLabels:
       app.kubernetes.io/name: teamspace
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+  namespace: teamspace-system
+spec:
+  ingress:
+    - from:
+        - namespaceSelector:
+            matchExpressions:
+              - key: platform.labhub.io/teamspace
+                operator: DoesNotExist
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: teamspace
+  policyTypes:
+    - Ingress

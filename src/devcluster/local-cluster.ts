@@ -7,7 +7,8 @@ import type { InstallProps } from '../../charts/options.js';
 import { crdName } from '../api/definition.js';
 import { SYSTEM_NAMESPACE, WORKER_NAME } from '../api/names.js';
 import { TEAMSPACE } from '../api/teamspace.js';
-import { CRD, DEPLOYMENT, DISRUPTION_BUDGET, SERVICE_ACCOUNT } from '../kube/builtin.js';
+import { isAmong, WORKLOAD } from '../installation/parts.js';
+import { CRD, SERVICE_ACCOUNT } from '../kube/builtin.js';
 import { KubeClient } from '../kube/client.js';
 import { hasAdmissionPolicies } from '../kube/discovery.js';
 import { hasStatus } from '../kube/errors.js';
@@ -29,7 +30,7 @@ interface CommandResult {
 
 /** The installation for a worker that runs outside the cluster. */
 export function withoutWorkload(props: InstallProps): KubeObject[] {
-  return installationObjects(props).filter(({ kind }) => kind !== DEPLOYMENT.kind && kind !== DISRUPTION_BUDGET.kind);
+  return installationObjects(props).filter((object) => !isAmong(WORKLOAD)(object));
 }
 
 export class LocalCluster {

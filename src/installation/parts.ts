@@ -12,7 +12,7 @@ import { until } from '../support/until.js';
 
 const INSTALLED: Selector = { labelSelector: `${Label.partOf}=${WORKER_NAME}` };
 
-export const WORKLOAD: Kind[] = [builtin.DEPLOYMENT, builtin.DISRUPTION_BUDGET];
+export const WORKLOAD: Kind[] = [builtin.DEPLOYMENT, builtin.DISRUPTION_BUDGET, builtin.NETWORK_POLICY];
 export const POLICIES: Kind[] = [builtin.POLICY_BINDING, builtin.POLICY];
 /** In the order of removing: the worker stops, and its rights go before the policies that confine them. */
 const REMOVABLE: Kind[] = [

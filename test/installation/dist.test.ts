@@ -1,7 +1,7 @@
 /** The committed files, exactly as a user applies and deletes them. */
 import { expect, test } from '@jest/globals';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
-import { CRD, DEPLOYMENT, LEASE, NAMESPACE, POD } from '../../src/kube/builtin.js';
+import { CRD, DEPLOYMENT, LEASE, NAMESPACE, NETWORK_POLICY, POD } from '../../src/kube/builtin.js';
 import { useCluster } from '../support/cluster.js';
 import { team } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
@@ -56,6 +56,13 @@ async function installEverything() {
   await applyDist();
   expect(await cluster.kubectl(['diff', '-f', 'dist/'])).toMatchObject({ code: 0, stdout: '' });
   await cluster.sees(DEPLOYMENT, 'teamspace', 'teamspace-system', { status: { replicas: 2 } });
+  const { spec: isolation } = await cluster.admin.get(NETWORK_POLICY, 'teamspace', 'teamspace-system');
+  const noTeam = { matchExpressions: [{ key: 'platform.labhub.io/teamspace', operator: 'DoesNotExist' }] };
+  expect(isolation).toEqual({
+    podSelector: (await cluster.admin.get(DEPLOYMENT, 'teamspace', 'teamspace-system')).spec.selector,
+    policyTypes: ['Ingress'],
+    ingress: [{ from: [{ namespaceSelector: noTeam }] }],
+  });
   expect(await cluster.admin.list(POD, { namespace: 'teamspace-system' })).toHaveLength(2);
   expect(await cluster.must(['explain', 'teamspace.spec.network.locked'])).toContain('Stops the team');
 }
