@@ -7,7 +7,7 @@ import { json, note, print, yaml } from '../../cli/output.js';
 import { Exit } from '../../support/errors.js';
 
 /** The flags of `manifests` that decide what a team may declare. */
-const SCHEMA_FLAGS = ['--namespace', '--max-pods', '--roles', '--object-kinds', '--copy-secrets'];
+const SCHEMA_FLAGS = ['--namespace', '--max-pods', '--roles', '--object-kinds', '--copy-secrets', '--no-copy-secrets'];
 
 interface Flags extends InputFlags, InstallProps {
   output: 'yaml' | 'json';
