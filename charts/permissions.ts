@@ -64,7 +64,7 @@ export function clusterPermissions(options: InstallOptions): Permission[] {
     permit(WEBAPP, [...READ, 'patch']),
     ...asOwner(WEBAPP),
     ...WEBAPP_CHILDREN.map((kind) => permit(kind, MANAGE)),
-    permit(POD, ['watch']),
+    permit(POD, ['list', 'watch']),
   ];
   const own = [
     // `delete` is for `expiresAt`, and `create` for claims.

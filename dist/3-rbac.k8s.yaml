@@ -314,6 +314,7 @@ rules:
     resources:
       - pods
     verbs:
+      - list
       - watch
   - apiGroups:
       - ""
