@@ -128,7 +128,7 @@ test('a class that cannot be read gives nobody back what they have lost', async 
   await cluster.remove(ROLE_BINDING, 'team-edit', 'team-unread');
   await cluster.remove(RESOURCE_QUOTA, 'team-quota', 'team-unread');
   proxy.intercept = ({ request, response, forward }) =>
-    request.url.includes('/teamspaceclasses') ? response.writeHead(500).end('trouble') : forward();
+    request.url.includes('/v1alpha1/teamspaceclasses') ? response.writeHead(500).end('trouble') : forward();
   await cluster.reconcile(...flags);
   await cluster.reaches('unread', 'ReadFailed');
   await cluster.sees(RESOURCE_QUOTA, 'team-quota', 'team-unread');

@@ -157,6 +157,10 @@ test.each([
 test('a restore brings back each policy, expiry and grant as it was', async () => {
   const worker = await cluster.startWorker();
   await cluster.admin.create(TEAMSPACE_CLASS, teamClass('once', { defaults: { deletionPolicy: 'Retain' } }));
+  await cluster.readyTeam('was-paused');
+  await cluster.editTeam('was-paused', { suspend: true, className: 'once' });
+  await cluster.reaches('was-paused', 'Suspended');
+  await cluster.editTeam('was-paused', { className: null });
   await cluster.readyTeam('was-classed', { className: 'once' });
   await cluster.editTeam('was-classed', { className: null });
   await cluster.readyTeam('was', { claims: { max: 2 } });
@@ -192,7 +196,11 @@ test('a restore brings back each policy, expiry and grant as it was', async () =
   await cluster.must(['apply', '-f', '-'], { apiVersion: 'v1', kind: 'List', items: backup });
   await cluster.startWorker();
 
-  expect([await inForce('back'), await inForce('back-classed')]).toEqual(['Delete', 'Retain']);
+  expect([await inForce('back'), await inForce('back-classed'), await inForce('back-paused', 'Suspended')]).toEqual([
+    'Delete',
+    'Retain',
+    'Retain',
+  ]);
   const { status } = await cluster.reaches('long', 'Applied', TEAMSPACE_CLAIM, 'team-back');
   expect(status.expiresAt).toBe(long.status.expiresAt);
   await eventually(async () => expect(await roleOf(cluster, 'kim', 'team-back')).toBe('admin'));

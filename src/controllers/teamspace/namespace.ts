@@ -61,6 +61,15 @@ export function addReference(namespace: Stored<Namespace>, wanted: OwnershipMeta
   });
 }
 
+/** For a team that is not applied. A backup must not show less protection than the team has. */
+export function noteProtection(namespace: Stored<Namespace>, wanted: OwnershipMetadata): Action[] {
+  const { annotations } = namespace.metadata;
+  const lifecycle = wanted.annotations?.[Annotation.lifecycle];
+  // With no such annotation, a restored namespace is retained anyway.
+  if (!lifecycle || !annotations?.[Annotation.lifecycle]) return [];
+  return edit(namespace, { annotations: { ...annotations, [Annotation.lifecycle]: lifecycle } });
+}
+
 /** After this, a new TeamSpace of the same name needs consent to have the namespace. */
 export function release(namespace: Stored<Namespace>, team: Stored<TeamSpace>): Action[] {
   const { labels, annotations } = namespace.metadata;

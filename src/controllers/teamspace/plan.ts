@@ -26,7 +26,7 @@ import { type TeamChartProps, teamObjects } from './chart.js';
 import { TEAM_ISOLATION, TEAM_NAMESPACE, type TeamChildKind } from './children.js';
 import { planDeletion } from './deletion.js';
 import { endingGrants, grantsAhead } from './grants.js';
-import { addReference, adopt, ownsMetadata, protect, relabelFor } from './namespace.js';
+import { addReference, adopt, noteProtection, ownsMetadata, protect, relabelFor } from './namespace.js';
 import { isOnOpenShift, predatesOpenShift } from './network.js';
 import { verdictOn } from './objects/declared.js';
 import { inventoryAhead } from './objects/inventory.js';
@@ -198,7 +198,7 @@ function maintain(
     const mayLower = obstacle?.state !== 'paused' || grants.length === 0 || endingGrants(team, grants).length > 0;
     const lowering = mayLower ? endRaises(quota, grants) : [];
     const relabel = adopting ? [] : relabelFor(lowering, namespace, team).actions;
-    const reference = needsReference ? addReference(namespace, wanted) : [];
+    const reference = needsReference ? addReference(namespace, wanted) : noteProtection(namespace, wanted);
     return { ...common, stages: [...first, [...relabel, ...lowering, ...reference, ...fence(quota, share)]] };
   }
 
