@@ -63,13 +63,19 @@ export function converge({ kind, desired, live }: Pair, options: ConvergeOptions
     actions.push(apply());
   } else {
     // One patch undoes all of the body along with the additions, since a half-mended body may not be valid.
-    const patched = drift.some(({ added }) => added)
-      ? drift.filter(({ added, path }) => added || !path.includes('metadata'))
-      : [];
+    const patched = drift.some(({ added }) => added) ? drift.filter(isPatched) : [];
     if (patched.length > 0) actions.push({ type: 'patch', kind, object: live, operations: undo(patched) });
     if (resync || patched.length < drift.length) actions.push(apply(live));
   }
   return noted(actions, repair && drift.length > 0 && repairNote(live, drift));
+}
+
+/**
+ * A pod template's changed annotation goes with the body, or it would start a second rollout. A missing one is left to
+ * the apply, since its map may be missing too.
+ */
+function isPatched({ added, path, live }: Difference): boolean {
+  return added || !path.includes('metadata') || (path[0] !== 'metadata' && live !== undefined);
 }
 
 /** With no drift, the object was not found at all. */

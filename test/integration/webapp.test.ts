@@ -400,6 +400,14 @@ test('deleting it takes its children, unless they are orphaned', async () => {
   expect((await get(DEPLOYMENT, 'orphaned')).metadata.ownerReferences).toBeUndefined();
 });
 
+test('a change of port and config together is one rollout', async () => {
+  await createApp('once', { port: 9091, config: { PORT: '9091' }, replicas: 0 });
+  const { generation } = (await get(DEPLOYMENT, 'once')).metadata;
+  await cluster.edit(WEBAPP, { name: 'once', namespace }, { spec: { port: 9092, config: { PORT: '9092' } } });
+  await rolledOut('once');
+  expect((await get(DEPLOYMENT, 'once')).metadata.generation).toBe(generation + 1);
+});
+
 test('a port can be changed again after an edit that also removed a field', async () => {
   await createApp('moving', { port: 9091, env: [{ name: 'A', value: 'b' }], replicas: 0 });
   for (const spec of [{ port: 9092, env: null }, { port: 9093 }]) {

@@ -7,6 +7,7 @@ import { isDeleting } from '../../kube/objects.js';
 import type { ContainerLimits } from '../teamspace/limits.js';
 import { isCountedFromPods, useOf } from '../teamspace/pod-use.js';
 import { isUnscoped } from '../teamspace/usage.js';
+import { stillCounts } from './rollout.js';
 
 /** `free`: one more pod fits. `full`: the new pods fit only in place of the old. `short`: not even then. */
 export type Room = 'free' | 'full' | 'short';
@@ -34,7 +35,8 @@ export function judgeRoom({ quotas, own, others, need, replicas }: Demand): Room
     );
   };
   if (!fits([], replicas)) return 'short';
-  if (fits(own, 1)) return 'free';
+  // The extra pod is there already, though the Deployment's status still tells of its refusal.
+  if (own.length > replicas || fits(own, 1)) return 'free';
   return own.some((_, index) => fits(own.toSpliced(index, 1), 1)) ? 'full' : 'short';
 }
 
@@ -49,7 +51,7 @@ export async function readRoom(client: KubeClient, deployment: Deployment, defau
   );
   const { items } = await client.snapshot(POD, { namespace }, (pod) => ({
     isOwn: pod.metadata.labels?.[Label.webApp] === name,
-    leaving: isDeleting(pod),
+    leaving: isDeleting(pod) || !stillCounts(pod),
     use: useOf([pod], keys),
   }));
   return judgeRoom({

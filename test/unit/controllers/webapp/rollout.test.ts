@@ -85,6 +85,13 @@ test.each([
   expect(judgeRoom({ quotas, own, others: amount(others), need: amount(need), replicas: 2 })).toBe(room);
 });
 
+test('a quota that the extra pod has just filled is no reason to stop the old one', () => {
+  const pod = { 'limits.cpu': '500m' };
+  expect(judgeRoom({ quotas: [{ 'limits.cpu': '1' }], own: [pod, pod], others: {}, need: pod, replicas: 1 })).toBe(
+    'free',
+  );
+});
+
 const REFUSED = [
   { type: 'ReplicaFailure', status: 'True', message: 'exceeded quota: team-quota' },
   { type: 'Progressing', lastUpdateTime: new Date(0).toISOString() },
