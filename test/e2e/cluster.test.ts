@@ -160,7 +160,8 @@ async function answersDuring(spec: object) {
   for (;;) {
     const [app, ...pods] = get('-n team-c webapps,pods').items;
     answers.push(serviceAnswer());
-    mostPods = Math.max(mostPods, pods.length);
+    // A pod that has ended leaves the quota a moment before it leaves the list.
+    mostPods = Math.max(mostPods, pods.filter(({ status }) => ['Pending', 'Running'].includes(status.phase)).length);
     const { status, observedGeneration, message } = condition(app);
     if (status === 'True' && observedGeneration === generation) return { answers: new Set(answers), mostPods };
     if (performance.now() > deadline) throw new Error(`The rollout does not end: ${message}`);
