@@ -34,8 +34,7 @@ interface Source {
 
 export function loadKubeconfig(selection: ClusterSelection, files = new Files()): Target {
   const { kubeconfig, env = process.env } = selection;
-  const listed = env.KUBECONFIG ? env.KUBECONFIG.split(delimiter) : [join(env.HOME || homedir(), '.kube', 'config')];
-  const sources = (kubeconfig ? [kubeconfig] : [...new Set(listed)].filter(Boolean)).flatMap((path) => {
+  const sources = (kubeconfig ? [kubeconfig] : usualPaths(env)).flatMap((path) => {
     try {
       return [{ path: resolve(path), config: parseKubeconfig(files.read(path)) }];
     } catch (error) {
@@ -49,6 +48,12 @@ export function loadKubeconfig(selection: ClusterSelection, files = new Files())
     throw usage(`${cause}. Pass --kubeconfig FILE, set KUBECONFIG, or run inside the cluster`);
   }
   return selectTarget(sources, selection, env.KUBERNETES_SERVICE_HOST ? () => inCluster(env) : undefined);
+}
+
+/** Asked only when no file is named, since a user that systemd makes up may have no home, and `homedir` then throws. */
+function usualPaths(env: NodeJS.ProcessEnv): string[] {
+  if (env.KUBECONFIG) return [...new Set(env.KUBECONFIG.split(delimiter))].filter(Boolean);
+  return [join(env.HOME || homedir(), '.kube', 'config')];
 }
 
 type Home = Pick<Target, 'cluster' | 'user'> & { namespace?: string };

@@ -29,6 +29,8 @@ test("the docs' steps start a sandboxed worker that provisions a team", async ()
 
 test('it comes back after kill -9', async () => {
   const killed = property('MainPID');
+  // A stopped unit has the id 0, which would mean our own process group.
+  expect(killed).not.toBe('0');
   process.kill(Number(killed), 'SIGKILL');
   setPods(5);
   await eventually(() => expect(quotaPods()).toBe('5'), 60_000);
