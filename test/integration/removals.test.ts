@@ -129,9 +129,10 @@ test('the members of a class or a parent go with it, and their other bindings a 
   await has('ops', 'sub', 'admin');
   await cluster.remove(TEAMSPACE, 'top');
   await has('boss', 'sub', 'view');
+  // The reason shows already while the parent is being deleted, before its members go.
+  await cluster.sees(TEAMSPACE, 'sub', undefined, { status: { removals: [{ subject: 'User:boss' }] } });
   const { status } = await cluster.reaches('sub', 'ParentNotFound');
   expect(status.hard['requests.memory']).toBe('1Gi');
-  expect(status.removals).toMatchObject([{ subject: 'User:boss' }]);
   expect(Date.parse(status.removals[0].waitsUntil) - Date.now()).toBeGreaterThan(23 * 3600_000);
   expect(await holders('sub', 'extra')).toEqual(['ops', 'boss']);
 
