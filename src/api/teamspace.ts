@@ -160,20 +160,13 @@ const budget = object('The budget of a team that has one.', {
   namespaces: optional(atomic(map('By namespace.', allocation, undefined))),
 });
 
-const classProtection = object(
+export const classProtection = object(
   "What the team's classes and parents have given. Only the team's own fields weaken it.",
   {
     deletionPolicy: optional(oneOf('The strongest policy.', DELETION_POLICIES)),
     deletionGrace: optional(text('The longest grace.')),
   },
 );
-
-/** What a restored TeamSpace could not work out again, and so finds on its namespace. */
-export const lifecycle = object('', {
-  classProtection: optional(classProtection),
-  volumesSeen: optional(flag('')),
-  expiresAt: optional(text('')),
-});
 
 const bindingNames = (description: string) => optional(list(description, text('The name.'), {}));
 const heldAtStart = (description: string) =>
@@ -245,7 +238,6 @@ const status = object('What the worker has seen and done. It is absent until the
 
 export type TeamSpaceSpec = Static<ReturnType<typeof spec>>;
 export type ClassProtection = Static<typeof classProtection>;
-export type Lifecycle = Static<typeof lifecycle>;
 export type Removal = Static<typeof removal>;
 export type GrantEntry = Static<typeof grant>;
 export type Share = Static<typeof share>;

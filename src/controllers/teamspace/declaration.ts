@@ -2,7 +2,7 @@
 import { type Amounts, canonicalAmounts } from '../../api/amounts.js';
 import { bindingName } from '../../api/names.js';
 import type { ClaimsPolicy } from '../../api/settings.js';
-import { type Lifecycle, TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
+import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { TEAMSPACE_CLASS, type TeamSpaceClass } from '../../api/teamspace-class.js';
 import type { TeamSpaceGrant } from '../../api/teamspace-grant.js';
 import { formatProblem, type Problem, type Validator, validatorFor } from '../../api/validate.js';
@@ -14,6 +14,7 @@ import { isDeleting, type KubeObject } from '../../kube/objects.js';
 import { ABSENT, ifPresent, known, type Read } from '../../kube/read.js';
 import { nonEmpty } from '../../support/json.js';
 import { TEAM_CHILDREN, type TeamChildKind } from './children.js';
+import type { Lifecycle } from './lifecycle.js';
 import { type KindOptions, ObjectKinds } from './objects/kinds.js';
 import { type GrantChecker, grantChecker } from './read-grants.js';
 import { childWatch, CLASSES, TEAMS } from './watches.js';

@@ -1,13 +1,13 @@
 /** Whose namespace it is. Identity is the UID, never the name alone. */
 import { Annotation, Label, NAMESPACE_PREFIX } from '../../api/names.js';
-import { type Lifecycle, TEAMSPACE, type TeamSpace, type TeamSpaceStatus } from '../../api/teamspace.js';
+import { TEAMSPACE, type TeamSpace, type TeamSpaceStatus } from '../../api/teamspace.js';
 import { hasFinalizer, isOwnedBy, ownersOfKind, referenceTo } from '../../apply/actions.js';
 import type { Namespace } from '../../kube/builtin.js';
 import { isDeleting, type Stored } from '../../kube/objects.js';
 import { nonEmpty } from '../../support/json.js';
 import type { OwnershipMetadata } from './chart.js';
 import { claimLabels, claimOf, isMarked } from './claimed.js';
-import { lifecycleAnnotation, recordedLifecycle } from './lifecycle.js';
+import { type Lifecycle, lifecycleAnnotation, recordedLifecycle } from './lifecycle.js';
 import { deleteAfterOf } from './pending.js';
 import type { Protection } from './protection.js';
 

@@ -3,7 +3,7 @@ import { keysAbove } from '../../api/amounts.js';
 import { findCondition } from '../../api/conditions.js';
 import { Annotation, Label } from '../../api/names.js';
 import { NodeAccess } from '../../api/node-access.js';
-import { type GrantEntry, type Lifecycle, type Share, TEAMSPACE, type TeamSpaceStatus } from '../../api/teamspace.js';
+import { type GrantEntry, type Share, TEAMSPACE, type TeamSpaceStatus } from '../../api/teamspace.js';
 import {
   type Action,
   hasFinalizer,
@@ -26,6 +26,7 @@ import { type TeamChartProps, teamObjects } from './chart.js';
 import { TEAM_ISOLATION, TEAM_NAMESPACE, type TeamChildKind } from './children.js';
 import { planDeletion } from './deletion.js';
 import { endingGrants, grantsAhead } from './grants.js';
+import type { Lifecycle } from './lifecycle.js';
 import { addReference, adopt, noteProtection, ownsMetadata, protect, relabelFor } from './namespace.js';
 import { isOnOpenShift, predatesOpenShift } from './network.js';
 import { verdictOn } from './objects/declared.js';
