@@ -21,6 +21,9 @@ export interface SchemaOptions {
   readonly given?: readonly string[];
 }
 
+/** The reason of a team that needs an option which was not given. `doctor` and `install` go by it. */
+export const OPTION_MISSING = 'OptionMissing';
+
 /** Only an option that was given takes away what teams already have. */
 export function isGiven({ given }: SchemaOptions, option: keyof InstallOptions): boolean {
   return given?.includes(option) ?? false;

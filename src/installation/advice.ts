@@ -16,7 +16,8 @@ type Value = NonNullable<InstallOptions[OptionName]>;
 export const NEWER_ADVICE =
   'This release would ignore what that field protects. Use the release that the CRDs are from, or go back with "teamspace install"';
 
-function entriesOf(changes: Changes): [OptionName, Value][] {
+/** The options among these that have a value. */
+export function entriesOf(changes: Changes): [OptionName, Value][] {
   return OPTION_NAMES.flatMap((name) => (changes[name] === undefined ? [] : [[name, changes[name]]]));
 }
 

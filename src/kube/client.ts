@@ -218,3 +218,8 @@ function query(parameters: Record<string, string | number | boolean | undefined>
   const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
   return `?${new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)])).toString()}`;
 }
+
+/** The API server's time, or this host's until the server has answered. */
+export function serverTime(client: KubeClient): number {
+  return client.transport.serverNow ?? Date.now();
+}

@@ -9,7 +9,7 @@ import { renewedAt } from '../../installation/lease.js';
 import { kindOf } from '../../installation/parts.js';
 import { findInstallation } from '../../installation/read.js';
 import * as builtin from '../../kube/builtin.js';
-import type { KubeClient } from '../../kube/client.js';
+import { type KubeClient, serverTime } from '../../kube/client.js';
 import { describeObject, isDeleting, type KubeObject } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
 import { mapConcurrently } from '../../support/async.js';
@@ -72,7 +72,7 @@ async function isLed(client: KubeClient, namespace: string): Promise<boolean> {
   const lease = await client.get(builtin.LEASE, WORKER_NAME, namespace);
   if (!lease?.spec?.holderIdentity) return false;
   const renewed = renewedAt(lease) ?? Date.parse(lease.spec.renewTime ?? '');
-  return (client.transport.serverNow ?? Date.now()) - renewed < STALE_LEASE_MS;
+  return serverTime(client) - renewed < STALE_LEASE_MS;
 }
 
 export function create(client: KubeClient, object: KubeObject): Promise<KubeObject> {

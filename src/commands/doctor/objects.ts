@@ -1,5 +1,6 @@
 /** What is wrong with teams, WebApps and their namespaces. It is pure. */
 import { type CommonStatus, type Condition, findCondition } from '../../api/conditions.js';
+import { OPTION_MISSING } from '../../api/installation.js';
 import { FINALIZER, Label } from '../../api/names.js';
 import { NodeAccess, nodeAccessMode } from '../../api/node-access.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
@@ -20,8 +21,6 @@ import type { Finding } from './finding.js';
 
 /** A TeamSpace, a claim, a grant or a WebApp. */
 export type Owner = KubeObject & { status?: CommonStatus };
-
-export const OPTION_MISSING = 'OptionMissing';
 
 /** The garbage collector's own. They go when what they wait for has gone. */
 const COLLECTOR_FINALIZERS = ['foregroundDeletion', 'orphan'];

@@ -4,7 +4,7 @@ import { currentReason, findCondition } from '../../api/conditions.js';
 import { TEAMSPACE } from '../../api/teamspace.js';
 import { endOf, TEAMSPACE_GRANT, type TeamSpaceGrant, type TeamSpaceGrantSpec } from '../../api/teamspace-grant.js';
 import { ENDED, IN_FORCE } from '../../controllers/grant/plan.js';
-import type { KubeClient } from '../../kube/client.js';
+import { type KubeClient, serverTime } from '../../kube/client.js';
 import { hasStatus } from '../../kube/errors.js';
 import { type Stored, timestamp } from '../../kube/objects.js';
 import { pause } from '../../support/async.js';
@@ -59,10 +59,6 @@ export async function endGrants(client: KubeClient, teamSpace: string, timeoutMs
 async function requireTeam(client: KubeClient, name: string): Promise<void> {
   if (!(await client.get(TEAMSPACE, name)))
     throw new Failure(`there is no TeamSpace ${name}. "teamspace list" shows them all`);
-}
-
-function serverTime(client: KubeClient): number {
-  return client.transport.serverNow ?? Date.now();
 }
 
 function shorten(client: KubeClient, grant: Stored<TeamSpaceGrant>): Promise<Stored<TeamSpaceGrant>> {

@@ -7,12 +7,12 @@ import { TEAMSPACE_CLASS } from '../../api/teamspace-class.js';
 import { endOf } from '../../api/teamspace-grant.js';
 import { formatPath, formatProblem, validatorFor } from '../../api/validate.js';
 import { findNodeAccess } from '../../controllers/node-access/workloads.js';
-import { allObjects } from '../../controllers/teamspace/access.js';
+import { allObjects, bindsRoleBeyond } from '../../controllers/teamspace/access.js';
 import { claimOf } from '../../controllers/teamspace/claimed.js';
 import { ObjectKinds } from '../../controllers/teamspace/objects/kinds.js';
 import { targetNamespace } from '../../controllers/teamspace/ownership.js';
 import { grantChecker } from '../../controllers/teamspace/read-grants.js';
-import { CLUSTER_ROLE, NAMESPACE, type RoleBinding, SERVICE, VOLUME_CLAIM } from '../../kube/builtin.js';
+import { NAMESPACE, SERVICE, VOLUME_CLAIM } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import { describeObject, keyOf, type KubeObject } from '../../kube/objects.js';
 import { mapConcurrently } from '../../support/async.js';
@@ -51,10 +51,7 @@ export function optionImpacts(
       ...allObjects(status?.applied ?? {}).map((object) => kinds.ofObject(object)),
       ...(status?.applied?.copies ?? []).map((copy) => kinds.ofCopy(copy)),
     ].every((kind) => !('state' in kind)) &&
-    allObjects(status?.applied ?? {}).every((object) => {
-      const { roleRef } = object as Partial<RoleBinding>;
-      return roleRef?.kind !== CLUSTER_ROLE.kind || kinds.options.roles.includes(roleRef.name);
-    });
+    !allObjects(status?.applied ?? {}).some((object) => bindsRoleBeyond(object, kinds.options.roles));
   const [wasWrong, isWrong] = [grantChecker(before), grantChecker(after)];
   const ending = grants.filter((one) => Date.parse(endOf(one)) > now && isWrong(one) && !wasWrong(one));
   return [

@@ -1,10 +1,9 @@
 /** Plans, shows the plan, carries it out, and checks the result. */
 import type { InstallProps } from '../../../charts/options.js';
-import { OPTION_NAMES } from '../../api/installation.js';
 import type { ClusterFlags } from '../../cli/flags.js';
 import { note, print, printable } from '../../cli/output.js';
 import { EXIT_CODES } from '../../cli/verdicts.js';
-import { flagsFor } from '../../installation/advice.js';
+import { entriesOf, flagsFor } from '../../installation/advice.js';
 import type { Step } from '../../installation/parts.js';
 import type { KubeClient } from '../../kube/client.js';
 import { ApiError, explain, TransportError } from '../../kube/errors.js';
@@ -27,8 +26,7 @@ export interface InstallFlags extends ClusterFlags, InstallProps {
 
 export async function install(connection: KubeClient, flags: InstallFlags): Promise<ExitCode> {
   const client = connection.within({ fieldManager: FIELD_MANAGER });
-  const given = OPTION_NAMES.flatMap((name) => (flags[name] === undefined ? [] : [[name, flags[name]] as const]));
-  const plan = await planInstall(client, Object.fromEntries(given), flags.deployment);
+  const plan = await planInstall(client, Object.fromEntries(entriesOf(flags)), flags.deployment);
   print(printable(describePlan(plan, client.transport.credentials.server.origin)));
   if (flags.dryRun) return Exit.good;
   if (plan.impacts.length > 0 && !flags.yes)

@@ -16,7 +16,7 @@ import { flagsFor, reinstall } from '../../installation/advice.js';
 import { deletion, isAmong, listParts, type Step, WORKLOAD } from '../../installation/parts.js';
 import { findInstallation, type Installation } from '../../installation/read.js';
 import { CLUSTER_ROLE_BINDING, CRD, LEASE, NAMESPACE, type RoleBinding } from '../../kube/builtin.js';
-import type { KubeClient } from '../../kube/client.js';
+import { type KubeClient, serverTime } from '../../kube/client.js';
 import { identityOf, isKind } from '../../kube/kinds.js';
 import { describeObject, isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
 import { mapConcurrently } from '../../support/async.js';
@@ -87,7 +87,7 @@ export async function planInstall(client: KubeClient, given: InstallProps, inClu
   const impacts = [
     ...flagsFor(recovered).map((flag) => `Teams use an option that was left out, so it is given again: ${flag}`),
     ...releaseImpacts(installation, installed, options, deployment),
-    ...optionImpacts(installed.options, options, declarations, client.transport.serverNow ?? Date.now()),
+    ...optionImpacts(installed.options, options, declarations, serverTime(client)),
     ...(options.policies && !guardsNodes ? await policyImpacts(client) : []),
     ...(installed.predatesGiven ? await defaultImpacts(client, declarations) : []),
     ...clearUp.map(({ description }) => `It will ${description}`),

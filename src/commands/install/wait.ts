@@ -1,4 +1,5 @@
 import { findCondition } from '../../api/conditions.js';
+import { OPTION_MISSING } from '../../api/installation.js';
 import { WORKER_NAME } from '../../api/names.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { note } from '../../cli/output.js';
@@ -6,7 +7,7 @@ import { DEPLOYMENT } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import { pause } from '../../support/async.js';
 import { Failure } from '../../support/errors.js';
-import { isBehind, OPTION_MISSING } from '../doctor/objects.js';
+import { isBehind } from '../doctor/objects.js';
 
 const POLL_MS = 500;
 /** Longer than a new leader takes to get a Lease that was not released. */

@@ -3,7 +3,14 @@ import { POLICY_RULE, SUBJECT } from '../../api/manifests.js';
 import type { Schema } from '../../api/schema.js';
 import type { Member } from '../../api/settings.js';
 import { schemaProblems } from '../../api/validate.js';
-import { type PolicyRule, ROLE, ROLE_BINDING, type RoleBinding, type Subject } from '../../kube/builtin.js';
+import {
+  CLUSTER_ROLE,
+  type PolicyRule,
+  ROLE,
+  ROLE_BINDING,
+  type RoleBinding,
+  type Subject,
+} from '../../kube/builtin.js';
 import { groupKind, isKind } from '../../kube/kinds.js';
 import type { KubeObject } from '../../kube/objects.js';
 import { nonEmpty, sameJson } from '../../support/json.js';
@@ -16,6 +23,12 @@ export type Access = Members & Objects;
 /** The nearest list comes first. */
 export function allObjects({ objects = [], parentObjects = [], classObjects = [] }: Objects): KubeObject[] {
   return [...objects, ...parentObjects, ...classObjects];
+}
+
+/** Whether it binds a ClusterRole that is not among these. */
+export function bindsRoleBeyond(object: KubeObject, roles: readonly string[]): boolean {
+  const { roleRef } = object as Partial<RoleBinding>;
+  return roleRef?.kind === CLUSTER_ROLE.kind && !roles.includes(roleRef.name);
 }
 
 export function objectId(object: Pick<KubeObject, 'apiVersion' | 'kind' | 'metadata'>): string {

@@ -1,5 +1,6 @@
 /** Reads all that says what a team should get: the team, its parent, and their classes. */
 import { type Amounts, canonicalAmounts } from '../../api/amounts.js';
+import { OPTION_MISSING } from '../../api/installation.js';
 import { bindingName } from '../../api/names.js';
 import type { ClaimsPolicy } from '../../api/settings.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
@@ -147,7 +148,7 @@ export function optionMissing(team: TeamSpace, problems: readonly Problem[], sub
   if (!team.status?.applied || options.length === 0 || options.includes(undefined)) return undefined;
   const cause = `The installation was made without ${options.join(' and ')}, which ${subject} needs`;
   const next = 'The team keeps what it had. Give the option to "teamspace install", or correct this';
-  return stalled('OptionMissing', `${cause}. ${next}: ${problems.map(formatProblem).join('; ')}`);
+  return stalled(OPTION_MISSING, `${cause}. ${next}: ${problems.map(formatProblem).join('; ')}`);
 }
 
 function parentObstacle(team: TeamSpace, parent: Declaration | undefined): Verdict | undefined {

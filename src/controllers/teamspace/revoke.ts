@@ -6,13 +6,13 @@ import { isGiven } from '../../api/installation.js';
 import { bindingName, Label } from '../../api/names.js';
 import type { Action } from '../../apply/actions.js';
 import { writersOf } from '../../apply/drift.js';
-import { CLUSTER_ROLE, ROLE, type RoleBinding, type Subject } from '../../kube/builtin.js';
+import { ROLE, type RoleBinding, type Subject } from '../../kube/builtin.js';
 import { FIELD_MANAGER } from '../../kube/client.js';
 import { isKind } from '../../kube/kinds.js';
 import { isDeleting, type Stored } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
 import { uniqueBy } from '../../support/json.js';
-import { type Access, allObjects, isAccess, narrowed, objectId } from './access.js';
+import { type Access, allObjects, bindsRoleBeyond, isAccess, narrowed, objectId } from './access.js';
 import { bindingObject } from './chart.js';
 import { TEAM_BINDING } from './children.js';
 import { openGrants, withGrantMembers } from './grants.js';
@@ -82,9 +82,8 @@ function narrowObjects(observation: Observation, bound: Access): Action[] {
     const object = isAccess(ref) && id !== objectId(COPIES_BINDING) ? written(observed) : undefined;
     if (!object) return [];
     const isDeclared = allObjects(bound).some((other) => objectId(other) === id);
-    const [{ roleRef }, { options }] = [object as Partial<RoleBinding>, objectKinds];
-    const isOffered =
-      roleRef?.kind !== CLUSTER_ROLE.kind || options.roles.includes(roleRef.name) || !isGiven(options, 'roles');
+    const { options } = objectKinds;
+    const isOffered = !bindsRoleBeyond(object, options.roles) || !isGiven(options, 'roles');
     const narrower = isOffered && !bindsStaleRole(object, observation, bound) ? narrowed(object, bound) : undefined;
     // Where the namespace has lost our label, our policy lets a Role be removed, and not changed.
     const left = narrower !== object && unlabelled && isKind(kind, ROLE) ? undefined : narrower;

@@ -1,10 +1,10 @@
 /** What becomes of the objects and copies of a kind that the installation no longer allows. It is pure. */
-import { isGiven } from '../../../api/installation.js';
+import { isGiven, OPTION_MISSING } from '../../../api/installation.js';
 import { stalled, type Verdict } from '../../../apply/status.js';
 import { ROLE, ROLE_BINDING, type RoleBinding, SECRET } from '../../../kube/builtin.js';
 import { isKind } from '../../../kube/kinds.js';
 import type { KubeObject } from '../../../kube/objects.js';
-import { type Access, allObjects, narrowed, objectId } from '../access.js';
+import { type Access, allObjects, bindsRoleBeyond, narrowed, objectId } from '../access.js';
 import type { Observation } from '../observe.js';
 import { lastApplied } from '../settings.js';
 import type { Declared } from './declared.js';
@@ -20,7 +20,7 @@ function optionMissing(object: KubeObject, kinds: ObjectKinds): Verdict {
     ? ['--copy-secrets', '--no-copy-secrets']
     : [kinds.flagToAllow(object), 'a list without that kind'];
   return stalled(
-    'OptionMissing',
+    OPTION_MISSING,
     `It stays as it is, since the installation's options leave it out. Install with ${flag}, or with ${opposite} to give it up.`,
   );
 }
@@ -34,9 +34,8 @@ export function withMissingOptions(declared: Declared[], { team, extras, objectK
     return inventory.some((ref) => objectId(ref) === objectId(object)) || Boolean(observed && written(observed));
   };
   const lacksRole = (manifest: KubeObject): boolean => {
-    const [{ options }, { roleRef }] = [objectKinds, manifest as Partial<RoleBinding>];
-    const isLeftOut =
-      roleRef?.kind === 'ClusterRole' && !options.roles.includes(roleRef.name) && !isGiven(options, 'roles');
+    const { options } = objectKinds;
+    const isLeftOut = bindsRoleBeyond(manifest, options.roles) && !isGiven(options, 'roles');
     return isLeftOut && inventory.some((ref) => objectId(ref) === objectId(manifest));
   };
   const stranded = inventory.filter(
@@ -49,7 +48,7 @@ export function withMissingOptions(declared: Declared[], { team, extras, objectK
     ...declared.map((one) => {
       if (isMissing(one.manifest, one.problem)) return { ...one, problem: optionMissing(one.manifest, objectKinds) };
       return one.problem && lacksRole(one.manifest)
-        ? { ...one, problem: { ...one.problem, reason: 'OptionMissing' } }
+        ? { ...one, problem: { ...one.problem, reason: OPTION_MISSING } }
         : one;
     }),
     ...stranded.map((manifest) => ({ manifest, problem: optionMissing(manifest, objectKinds) })),
