@@ -2,46 +2,8 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-/** What each folder may import. Imports point one way, towards `api` and `kube`. */
-const BASE = ['support', 'kube', 'api'];
-const LAYERS: Record<string, string[]> = {
-  'src/support': [],
-  'src/kube': ['support'],
-  'src/api': ['support', 'kube'],
-  'src/runtime': ['support', 'kube'],
-  'src/input': BASE,
-  'src/archive': BASE,
-  'src/installation': BASE,
-  'src/apply': [...BASE, 'runtime'],
-  'src/controllers': [...BASE, 'apply', 'archive'],
-  charts: [...BASE, 'apply', 'controllers'],
-  'src/worker': [...BASE, 'runtime', 'apply', 'archive', 'installation', 'controllers'],
-  'src/devcluster': [...BASE, 'installation', 'charts'],
-  'src/cli': [...BASE, 'input', 'archive'],
-  'src/commands': [
-    ...BASE,
-    'input',
-    'runtime',
-    'apply',
-    'archive',
-    'installation',
-    'controllers',
-    'charts',
-    'worker',
-    'devcluster',
-    'cli',
-  ],
-};
-const ALL_LAYERS = Object.keys(LAYERS).map((folder) => folder.replace('src/', ''));
-
-const layerRules = Object.entries(LAYERS).map(([folder, allowed]) => {
-  const forbidden = ALL_LAYERS.filter((layer) => !allowed.includes(layer) && !folder.endsWith(layer));
-  const patterns = [
-    { regex: `^(\\.\\./)+(src/)?(${forbidden.join('|')})/`, message: `${folder} may import: ${allowed.join(', ')}.` },
-    ...(folder === 'src/kube' ? [] : [{ regex: '^@kubernetes/client-node', message: 'Go through src/kube.' }]),
-  ];
-  return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] as ['error', object] } };
-});
+const CLIENT_LIBRARY = { regex: '^@kubernetes/client-node', message: 'Go through src/kube.' };
+const PURE = 'src/team is pure and synchronous: read in the controller, and pass the value in.';
 
 export default defineConfig(
   { ignores: ['build', 'dist'] },
@@ -53,6 +15,8 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
+  // Jest loads these as CommonJS.
+  { files: ['test/support/jest/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['{src,charts,bench,scripts}/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
@@ -63,5 +27,35 @@ export default defineConfig(
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },
-  layerRules,
+  // test/unit/layout.test.ts has the import order.
+  {
+    files: ['{src,charts}/**'],
+    ignores: ['src/kube/**'],
+    rules: { 'no-restricted-imports': ['error', { patterns: [CLIENT_LIBRARY] }] },
+  },
+  {
+    files: ['src/team/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            CLIENT_LIBRARY,
+            { regex: '^node:(?!crypto$)|/kube/(client|transport|discovery)|/apply/(reader|watch)', message: PURE },
+            { regex: '/apply/(reconcile|execute)|/runtime/', allowTypeImports: true, message: PURE },
+          ],
+        },
+      ],
+      'no-restricted-globals': [
+        'error',
+        ...['Promise', 'performance', 'process', 'setTimeout', 'fetch'].map((name) => ({ name, message: PURE })),
+      ],
+      'no-restricted-syntax': [
+        'error',
+        { selector: ':function[async=true]', message: PURE },
+        { selector: 'NewExpression[callee.name="Date"][arguments.length=0]', message: PURE },
+        { selector: 'MemberExpression[object.name=/^(Date|Math)$/][property.name=/^(now|random)$/]', message: PURE },
+      ],
+    },
+  },
 );

@@ -2,12 +2,14 @@ import { ApiObject, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { recordOptions } from '../src/api/crd.js';
 import { crdName } from '../src/api/definition.js';
+import type { InstallProps } from '../src/api/installation.js';
 import { definitionsOf } from '../src/api/kinds.js';
-import { GROUP, VERSION } from '../src/api/names.js';
+import { GROUP, VERSIONS } from '../src/api/names.js';
 import { forStored } from '../src/api/ratchet.js';
 import { TEAMSPACE } from '../src/api/teamspace.js';
+import { NEVER_PRUNED } from '../src/api/tracking.js';
 import { CRD } from '../src/kube/builtin.js';
-import { INSTALLATION_LABELS, type InstallProps, NEVER_PRUNED, resolveOptions } from './options.js';
+import { INSTALLATION_LABELS, resolveOptions } from './options.js';
 
 export class CrdsChart extends Chart {
   constructor(scope: Construct, id: string, props?: InstallProps) {
@@ -29,17 +31,16 @@ export class CrdsChart extends Chart {
           group: GROUP,
           scope: definition.scope,
           names: { kind, listKind: `${kind}List`, plural, singular: kind.toLowerCase() },
-          versions: [
-            {
-              name: VERSION,
-              served: true,
-              storage: true,
-              subresources,
-              additionalPrinterColumns: columns,
-              // Plain JSON, without the symbols that a schema carries.
-              schema: { openAPIV3Schema: JSON.parse(JSON.stringify(schema)) as object },
-            },
-          ],
+          versions: VERSIONS.map((name) => ({
+            name,
+            served: true,
+            storage: name === options.storageVersion,
+            subresources,
+            additionalPrinterColumns: columns,
+            // Plain JSON, without the symbols that a schema carries.
+            schema: { openAPIV3Schema: JSON.parse(JSON.stringify(schema)) as object },
+          })),
+          conversion: { strategy: 'None' },
         },
       });
     }

@@ -75,6 +75,7 @@ function useAndQuota(...matchers: string[]): Panel[] {
   const lines = (resource: string): Record<string, string> => ({
     Used: `sum(${once('team', 'team_quota_used', resource, ...matchers)})`,
     Quota: `sum(${once('team', 'team_quota_hard', resource, ...matchers)})`,
+    Borrowed: `sum(${once('team', 'team_quota_borrowed', resource, ...matchers)} or 0 * ${once('team', 'team_quota_hard', resource, ...matchers)})`,
   });
   const look = { description: 'What the quota counts. A team without this key in its quota is left out.' };
   return [
@@ -114,6 +115,15 @@ function fleet(): Panel[][] {
         ...FILLING,
         ...none,
         description: 'The share of each budget that its namespaces are charged.',
+      }),
+    ],
+    [
+      table('Loans', once('team, resource', 'team_quota_borrowed'), { ...none, value: 'borrowed' }),
+      graph('Teams asleep', { Asleep: `sum(${once('team', 'team_asleep')})` }),
+      table('When teams wake', `sort(${once('team', 'team_wake_timestamp_seconds')} * 1000)`, {
+        ...none,
+        value: 'wakes',
+        unit: 'dateTimeFromNow',
       }),
     ],
     [

@@ -1,8 +1,9 @@
 import { Chart } from 'cdk8s';
 import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
+import type { InstallProps } from '../src/api/installation.js';
 import { Label, WORKER_NAME } from '../src/api/names.js';
-import { INSTALLATION_LABELS, type InstallProps, resolveOptions } from './options.js';
+import { INSTALLATION_LABELS, resolveOptions } from './options.js';
 
 const PORT = 8080;
 export const PORT_NAME = 'http';

@@ -1,9 +1,10 @@
 import { App } from 'cdk8s';
 import type { Construct } from 'constructs';
+import type { InstallProps } from '../src/api/installation.js';
 import type { KubeObject } from '../src/kube/objects.js';
 import { CrdsChart } from './crds.js';
 import { DeploymentChart } from './deployment.js';
-import { type InstallProps, resolveOptions } from './options.js';
+import { resolveOptions } from './options.js';
 import { PoliciesChart } from './policies/chart.js';
 import { RbacChart } from './rbac.js';
 

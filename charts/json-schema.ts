@@ -1,16 +1,16 @@
 /** Our kinds as JSON Schemas, for editors and for kubeconform. */
 import type { Definition } from '../src/api/definition.js';
-import type { SchemaOptions } from '../src/api/installation.js';
-import { VERSION } from '../src/api/names.js';
+import type { InstallOptions } from '../src/api/installation.js';
+import { GROUP } from '../src/api/names.js';
 import type { Schema } from '../src/api/schema.js';
-import { filterKeys, mapValues } from '../src/support/json.js';
+import { filterKeys, mapValues } from '../src/util/json.js';
 
 /** The name that kubeconform looks for. */
-export function schemaFileName({ kind }: Definition): string {
-  return `${kind.toLowerCase()}_${VERSION}.json`;
+export function schemaFileName({ kind }: Definition, version: string): string {
+  return `${kind.toLowerCase()}_${version}.json`;
 }
 
-export function jsonSchema(definition: Definition, options: SchemaOptions): object {
+export function jsonSchema(definition: Definition, options: InstallOptions, version: string): object {
   // This form has the rules as they hold for a new object.
   const { description, properties = {}, ...root } = definition.schema({ ...options, policies: false });
   const needsSpec = root['x-kubernetes-validations']?.some(({ rule }) => rule === 'has(self.spec)');
@@ -20,7 +20,7 @@ export function jsonSchema(definition: Definition, options: SchemaOptions): obje
     type: 'object',
     description,
     properties: {
-      apiVersion: { const: definition.apiVersion },
+      apiVersion: { const: `${GROUP}/${version}` },
       kind: { const: definition.kind },
       metadata: properties.metadata,
       spec: properties.spec && convert(properties.spec),

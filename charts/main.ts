@@ -3,14 +3,16 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { App, Yaml } from 'cdk8s';
 import { Command } from 'commander';
+import type { InstallProps } from '../src/api/installation.js';
 import { definitionsOf } from '../src/api/kinds.js';
-import { Failure } from '../src/support/errors.js';
+import { VERSIONS } from '../src/api/names.js';
+import { CliError } from '../src/util/errors.js';
 import { dashboard } from './dashboard.js';
 import { withInstallFlags } from './flags.js';
 import { helmChart } from './helm/chart.js';
 import { addInstallation } from './installation.js';
 import { jsonSchema, schemaFileName } from './json-schema.js';
-import { type InstallProps, resolveOptions } from './options.js';
+import { resolveOptions } from './options.js';
 import { SystemdUnit } from './systemd.js';
 
 const command = withInstallFlags(new Command());
@@ -40,9 +42,10 @@ try {
   );
   for (const [path, text] of Object.entries(helmChart(options))) write(`helm/teamspace/${path}`, text);
   for (const definition of definitionsOf(options))
-    write(`schemas/${schemaFileName(definition)}`, jsonSchema(definition, options));
+    for (const version of VERSIONS)
+      write(`schemas/${schemaFileName(definition, version)}`, jsonSchema(definition, options, version));
   write('grafana/teamspace.json', dashboard());
 } catch (error) {
-  if (!(error instanceof Failure)) throw error;
+  if (!(error instanceof CliError)) throw error;
   command.error(`error: ${error.message}`, { exitCode: error.exitCode });
 }

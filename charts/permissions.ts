@@ -2,23 +2,25 @@
 import { crdName } from '../src/api/definition.js';
 import type { InstallOptions } from '../src/api/installation.js';
 import { ALL_DEFINITIONS } from '../src/api/kinds.js';
-import { COPIES_NAME, QUOTA_NAME, WORKER_NAME } from '../src/api/names.js';
+import { MEMBERSHIP } from '../src/api/membership.js';
+import { COPIES_NAME, QUOTA_NAME, REQUESTER_NAME, WORKER_NAME } from '../src/api/names.js';
 import { objectResources } from '../src/api/object-kinds.js';
-import { TEAMSPACE } from '../src/api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../src/api/teamspace-claim.js';
 import { TEAMSPACE_CLASS } from '../src/api/teamspace-class.js';
 import { TEAMSPACE_GRANT } from '../src/api/teamspace-grant.js';
+import { TEAMSPACE_REQUEST } from '../src/api/teamspace-request.js';
+import { TEAMSPACE } from '../src/api/teamspace.js';
 import { WEBAPP } from '../src/api/webapp.js';
-import { TEAM_CHILDREN } from '../src/controllers/teamspace/children.js';
-import { WEBAPP_CHILDREN } from '../src/controllers/webapp/children.js';
 import {
   CLUSTER_ROLE,
   CONFIG_MAP,
   CRD,
+  CRON_JOB,
   EVENT,
   LEASE,
   NAMESPACE,
   POD,
+  POD_CONTROLLERS,
   RESOURCE_QUOTA,
   ROLE,
   SECRET,
@@ -26,7 +28,8 @@ import {
   WORKLOADS,
 } from '../src/kube/builtin.js';
 import { defineKind, groupOf, type Kind } from '../src/kube/kinds.js';
-import { sameJson } from '../src/support/json.js';
+import { TEAM_CHILDREN, WEBAPP_CHILDREN } from '../src/team/model/children.js';
+import { sameJson } from '../src/util/json.js';
 
 export interface Permission {
   apiGroups: [string];
@@ -73,6 +76,8 @@ export function clusterPermissions(options: InstallOptions): Permission[] {
     permit(TEAMSPACE_CLASS, READ),
     permit(TEAMSPACE_GRANT, [...READ, 'delete']),
     permit(TEAMSPACE_GRANT, ['patch'], { subresource: 'status' }),
+    permit(TEAMSPACE_REQUEST, [...READ, 'delete']),
+    permit(TEAMSPACE_REQUEST, ['patch'], { subresource: 'status' }),
     ...(claims
       ? [
           permit(TEAMSPACE_CLAIM, [...READ, 'patch', 'delete']),
@@ -90,10 +95,15 @@ export function clusterPermissions(options: InstallOptions): Permission[] {
     permit(VOLUME_CLAIM, ['list', 'watch']),
     // Whether a namespace already has pods that reach the node, and what its pods use of a lowered quota.
     ...WORKLOADS.map((kind) => permit(kind, ['list'])),
+    // A controller that the quota refused is made to try again. A policy allows nothing else there.
+    ...[...POD_CONTROLLERS, CRON_JOB].map((kind) => permit(kind, ['patch'], { subresource: 'status' })),
+    // A policy allows it only in a namespace that is asleep.
+    ...(options.sleep ? [permit(POD, ['delete'])] : []),
     // Kubernetes asks for `bind` even to take a subject out of a binding. A policy allows more only with the next verb.
     ...[CLUSTER_ROLE, ROLE].map((kind) => permit(kind, ['bind'])),
-    permit(CLUSTER_ROLE, [ASSIGN], { names: [...roles, ...(copySecrets ? [COPIES_NAME] : [])] }),
-    permit(EVENT, ['create']),
+    permit(CLUSTER_ROLE, [ASSIGN], { names: [...roles, REQUESTER_NAME, ...(copySecrets ? [COPIES_NAME] : [])] }),
+    // A refusal's Event shows that a team needs a loan.
+    permit(EVENT, ['create', 'list', 'watch']),
     // Records. The archive's namespace is not part of the installation, so no Role can be put there.
     ...(webapps ? workloads : [permit(CONFIG_MAP, ['get', 'list', 'create', 'patch', 'delete'])]),
   ];
@@ -109,7 +119,16 @@ export function clusterPermissions(options: InstallOptions): Permission[] {
 export const ON_CALL_PERMISSIONS: Permission[] = [
   permit(TEAMSPACE_GRANT, [...READ, 'create', 'patch']),
   permit(TEAMSPACE, READ),
+  permit(TEAMSPACE_REQUEST, READ),
+  // For a denial. A policy allows nothing else there.
+  permit(TEAMSPACE_REQUEST, ['patch'], { subresource: 'status' }),
 ];
+
+/** No `delete`, so that a request stays on record, and no other takes its name between a look and an approval. */
+export const REQUESTER_PERMISSIONS: Permission[] = [permit(TEAMSPACE_REQUEST, [...READ, 'create'])];
+
+/** In the namespace that lists members. A Role may hold only what its author has. */
+export const MEMBERSHIP_PERMISSIONS: Permission[] = [permit(ROLE, MANAGE), permit(MEMBERSHIP, ['get'])];
 
 /** With `--copy-secrets`, in the namespace of the sources. */
 export const SOURCE_PERMISSIONS: Permission[] = [permit(SECRET, READ)];

@@ -1,20 +1,34 @@
 import { Chart } from 'cdk8s';
 import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
-import { COPIES_NAME, Label, ON_CALL_NAME, SHARED_NAMESPACE, SYSTEM_NAMESPACE, WORKER_NAME } from '../src/api/names.js';
+import type { InstallProps } from '../src/api/installation.js';
+import {
+  COPIES_NAME,
+  Label,
+  MEMBERS_NAMESPACE,
+  ON_CALL_NAME,
+  REQUESTER_NAME,
+  SHARED_NAMESPACE,
+  SYSTEM_NAMESPACE,
+  WORKER_NAME,
+} from '../src/api/names.js';
 import { TEAMSPACE_CLAIM } from '../src/api/teamspace-claim.js';
+import { TEAMSPACE_REQUEST } from '../src/api/teamspace-request.js';
+import { NEVER_PRUNED } from '../src/api/tracking.js';
 import { WEBAPP } from '../src/api/webapp.js';
 import { CLUSTER_ROLE } from '../src/kube/builtin.js';
 import { groupOf, type Kind } from '../src/kube/kinds.js';
-import { INSTALLATION_LABELS, type InstallProps, NEVER_PRUNED, resolveOptions } from './options.js';
+import { INSTALLATION_LABELS, resolveOptions } from './options.js';
 import {
   clusterPermissions,
   COPY_PERMISSIONS,
+  MEMBERSHIP_PERMISSIONS,
   NAMESPACE_PERMISSIONS,
   ON_CALL_PERMISSIONS,
   type Permission,
   permit,
   READ,
+  REQUESTER_PERMISSIONS,
   SOURCE_PERMISSIONS,
 } from './permissions.js';
 
@@ -48,6 +62,10 @@ export class RbacChart extends Chart {
       });
     };
     grant('', namespace, NAMESPACE_PERMISSIONS);
+    new k8s.KubeNamespace(this, 'members-namespace', {
+      metadata: { name: MEMBERS_NAMESPACE, annotations: NEVER_PRUNED },
+    });
+    grant('members-', MEMBERS_NAMESPACE, MEMBERSHIP_PERMISSIONS);
     if (options.copySecrets) {
       new k8s.KubeNamespace(this, 'shared-namespace', {
         metadata: { name: SHARED_NAMESPACE, annotations: NEVER_PRUNED },
@@ -57,6 +75,8 @@ export class RbacChart extends Chart {
     // Always, so that copies can be removed after the option has gone. Nothing in the installation binds it.
     new k8s.KubeClusterRole(this, 'copies', { metadata: { name: COPIES_NAME }, rules: COPY_PERMISSIONS });
     new k8s.KubeClusterRole(this, 'on-call', { metadata: { name: ON_CALL_NAME }, rules: ON_CALL_PERMISSIONS });
+    this.aggregated(REQUESTER_NAME, 'edit', REQUESTER_PERMISSIONS);
+    this.aggregated(`${name}-request-view`, 'view', [permit(TEAMSPACE_REQUEST, READ)]);
     if (options.webapps) this.aggregate('webapp', WEBAPP, ['scale']);
     if (options.claims) this.aggregate('claim', TEAMSPACE_CLAIM);
   }
@@ -73,12 +93,11 @@ export class RbacChart extends Chart {
         ...writable.map((subresource) => permit(kind, ['update', 'patch'], { subresource })),
       ],
     };
-    for (const [role, rules] of Object.entries(roles)) {
-      const labels = { [`${groupOf(CLUSTER_ROLE)}/aggregate-to-${role}`]: 'true' };
-      new k8s.KubeClusterRole(this, `${word}-${role}`, {
-        metadata: { name: `${WORKER_NAME}-${word}-${role}`, labels },
-        rules,
-      });
-    }
+    for (const [role, rules] of Object.entries(roles)) this.aggregated(`${WORKER_NAME}-${word}-${role}`, role, rules);
+  }
+
+  private aggregated(name: string, into: string, rules: Permission[]): void {
+    const labels = { [`${groupOf(CLUSTER_ROLE)}/aggregate-to-${into}`]: 'true' };
+    new k8s.KubeClusterRole(this, name, { metadata: { name, labels }, rules });
   }
 }

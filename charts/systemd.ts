@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
+import type { InstallProps } from '../src/api/installation.js';
 import { WORKER_NAME } from '../src/api/names.js';
-import { type InstallProps, resolveOptions } from './options.js';
+import { resolveOptions } from './options.js';
 
 /** The worker as a service on a host beside the cluster. It uses nothing newer than systemd 247. */
 export class SystemdUnit extends Construct {

@@ -13,7 +13,7 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-    - expression: oldObject.metadata.name in ["teamspaces.platform.labhub.io","teamspaceclasses.platform.labhub.io","webapps.platform.labhub.io","teamspaceclaims.platform.labhub.io","teamspacegrants.platform.labhub.io","teamspace-archive"] || (oldObject.metadata.name == 'teamspace-shared' && oldObject.metadata.?labels[?'app.kubernetes.io/part-of'].orValue('') == 'teamspace')
+    - expression: oldObject.metadata.name in ["teamspaces.platform.labhub.io","teamspaceclasses.platform.labhub.io","webapps.platform.labhub.io","teamspaceclaims.platform.labhub.io","teamspacegrants.platform.labhub.io","teamspacerequests.platform.labhub.io","teamspace-archive"] || (oldObject.metadata.name == 'teamspace-shared' && oldObject.metadata.?labels[?'app.kubernetes.io/part-of'].orValue('') == 'teamspace')
       name: ours
   matchConstraints:
     matchPolicy: Equivalent
@@ -1030,10 +1030,23 @@ spec:
           - services
         scope: "*"
   validations:
-    - expression: "false"
-      message: "This team may not add externalIPs, which can take the traffic of others. To allow that, ask for podSecurity: privileged on the TeamSpace"
-      messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' may not add externalIPs, which can take the traffic of others: ' + object.spec.?externalIPs.orValue([]).filter(a, oldObject == null || !(a in oldObject.spec.?externalIPs.orValue([]))).join(', ') + '. To allow that, ask for podSecurity: privileged on the TeamSpace'"
+    - expression: size(variables.found[0]) == 0
+      message: "This team may not add such externalIPs, which can take the traffic of others. To allow that, ask for the range in rules.externalIPs, or for podSecurity: privileged on the TeamSpace"
+      messageExpression: "'TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + ' may not add externalIPs, which can take the traffic of others: ' + [variables.found[0].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.externalIPs ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.externalIPs'].orValue('') == '' ? 'nothing' : variables.externalIPs.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')' + '. To allow that, ask for the range in rules.externalIPs, or for podSecurity: privileged on the TeamSpace'"
       reason: Forbidden
+  variables:
+    - expression: namespaceObject.metadata.?annotations.orValue({})
+      name: marks
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.externalIPs'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.externalIPs'].orValue('').split(','))"
+      name: externalIPs
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.externalIPBounds'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.externalIPBounds'].orValue('').split(','))"
+      name: externalIPBounds
+    - expression: "oldObject == null ? [object] : [object, oldObject]"
+      name: subjects
+    - expression: "dyn(request.kind.kind in ['Service'] && ('platform.labhub.io/rules.externalIPs' in variables.marks || namespaceObject.metadata.labels[?'pod-security.kubernetes.io/enforce'].orValue('') != 'privileged') ? variables.subjects.map(o, dyn(o.spec.?externalIPs.orValue([]).map(a, ![a.matches('^((0|[1-9][0-9]{0,2})([.]|$)){4}$') ? a.split('.').map(n, ('000' + n).substring(size(n))).join('') : !a.matches('^([0-9a-fA-F]{0,4}(:|$))+$') ? '' : [(a.lowerAscii() + '::').split('::').map(half, half.split(':').map(g, g != '', ('0000' + g).substring(size(g))).join(''))].map(h, h[0] + '00000000000000000000000000000000'.substring(size(h[0]) + size(h[1])) + h[1])[0]].exists(padded, variables.externalIPBounds.exists(range, size(range) == 2 * size(padded) + 1 && range.substring(0, size(padded)) <= padded && padded <= range.substring(size(padded) + 1))), 'externalIPs \"' + a + '\"'))) : [dyn([])])"
+      name: externalIPsFound
+    - expression: "[variables.externalIPsFound].map(f, size(f) == 1 || size(f[0]) == 0 ? f[0] : dyn(f[0].filter(one, !(one in f[1]))))"
+      name: found
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -1049,6 +1062,724 @@ metadata:
   name: teamspace-external-ips
 spec:
   policyName: teamspace-external-ips
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-rules-pods
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: oldObject == null || !(object.?spec == oldObject.?spec) || oldObject.metadata.?labels.orValue({}).exists(key, !(key in object.metadata.?labels.orValue({})))
+      name: new-or-changed
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/rules
+          operator: Exists
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - pods
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - pods/ephemeralcontainers
+        scope: "*"
+  validations:
+    - expression: variables.found.all(findings, size(findings) == 0)
+      message: This pod breaks the rules of this team. "teamspace describe" shows them
+      messageExpression: "'This pod breaks the rules of TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + '' + ': ' + [size(variables.found[0]) == 0 ? '' : [variables.found[0].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.images ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.images'].orValue('') == '' ? 'nothing' : variables.images.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[1]) == 0 ? '' : [variables.found[1].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.imageVersion ' + [variables.marks[?'platform.labhub.io/rules.imageVersion'].orValue('') == 'Digest' ? 'needs a digest' : 'needs a digest, or a tag other than latest'].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[2]) == 0 ? '' : [variables.found[2].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.priorityClasses ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.priorityClasses'].orValue('') == '' ? 'nothing' : variables.priorityClasses.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[3]) == 0 ? '' : [variables.found[3].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.runtimeClasses ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.runtimeClasses'].orValue('') == '' ? 'nothing' : variables.runtimeClasses.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[4]) == 0 ? '' : [variables.found[4].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.tolerations ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.tolerations'].orValue('') == '' ? 'nothing' : variables.tolerations.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[5]) == 0 ? '' : [variables.found[5].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.nodeSelector ' + ['needs one value for each key: ' + variables.marks[?'platform.labhub.io/rules.nodeSelector'].orValue('').findAll('[^,]*=[^,]*').join(', ')].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[6]) == 0 ? '' : [variables.found[6].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.requiredLabels ' + ['needs ' + variables.requiredLabels.join(', ')].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[7]) == 0 ? '' : [variables.found[7].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.storageClasses ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.storageClasses'].orValue('') == '' ? 'nothing' : variables.storageClasses.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')'].filter(part, part != '').join('; ')"
+      reason: Forbidden
+  variables:
+    - expression: namespaceObject.metadata.?annotations.orValue({})
+      name: marks
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.images'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.images'].orValue('').split(','))"
+      name: images
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.priorityClasses'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.priorityClasses'].orValue('').split(','))"
+      name: priorityClasses
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.runtimeClasses'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.runtimeClasses'].orValue('').split(','))"
+      name: runtimeClasses
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.tolerations'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.tolerations'].orValue('').split(','))"
+      name: tolerations
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.nodeSelector'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.nodeSelector'].orValue('').split(','))"
+      name: nodeSelector
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.requiredLabels'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.requiredLabels'].orValue('').split(','))"
+      name: requiredLabels
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.storageClasses'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.storageClasses'].orValue('').split(','))"
+      name: storageClasses
+    - expression: "oldObject == null ? [object] : [object, oldObject]"
+      name: subjects
+    - expression: "dyn('platform.labhub.io/rules.images' in variables.marks ? variables.subjects.map(o, dyn((o.spec.?initContainers.orValue([]) + o.spec.?containers.orValue([]) + o.spec.?ephemeralContainers.orValue([]) + o.spec.?volumes.orValue([]).map(v, has(v.image), {'name': v.name, 'image': v.image.?reference.orValue('')})).map(c, !([c.?image.orValue('').find('^([^/]+/)*[^/:@]+')].exists(written, [(written.matches('^([^/]*[.:A-Z][^/]*|localhost)/') ? written : 'docker.io/' + written).lowerAscii()].exists(full, [(full.matches('^(index[.])?docker[.]io/[^/]*$') ? 'docker.io/library/' + full.split('/')[1] : full.startsWith('index.docker.io/') ? full.substring(6) : full) + '/'].exists(name, name.find('^([^/]*/){1}') in variables.images || name.find('^([^/]*/){2}') in variables.images || name.find('^([^/]*/){3}') in variables.images || name.find('^([^/]*/){4}') in variables.images || name.find('^([^/]*/){5}') in variables.images || name.find('^([^/]*/){6}') in variables.images || name.find('^([^/]*/){7}') in variables.images || name.find('^([^/]*/){8}') in variables.images)))), 'image \"' + c.?image.orValue('') + '\"' + ' of ' + c.name))) : [dyn([])])"
+      name: imagesFound
+    - expression: "dyn('platform.labhub.io/rules.imageVersion' in variables.marks ? variables.subjects.map(o, dyn((o.spec.?initContainers.orValue([]) + o.spec.?containers.orValue([]) + o.spec.?ephemeralContainers.orValue([]) + o.spec.?volumes.orValue([]).map(v, has(v.image), {'name': v.name, 'image': v.image.?reference.orValue('')})).map(c, !(variables.marks[?'platform.labhub.io/rules.imageVersion'].orValue('') == 'Digest' ? c.?image.orValue('').matches('@[^/:@]+:[0-9a-fA-F]{32,}$') : c.?image.orValue('').matches(':[^/:]+$') && !c.?image.orValue('').endsWith(':latest')), 'image \"' + c.?image.orValue('') + '\"' + ' of ' + c.name))) : [dyn([])])"
+      name: imageVersionFound
+    - expression: "dyn('platform.labhub.io/rules.priorityClasses' in variables.marks ? variables.subjects.map(o, dyn([o.spec.?priorityClassName.orValue('')].map(n, n != '' && !(n in variables.priorityClasses), 'priorityClassName \"' + n + '\"'))) : [dyn([])])"
+      name: priorityClassesFound
+    - expression: "dyn('platform.labhub.io/rules.runtimeClasses' in variables.marks ? variables.subjects.map(o, dyn([o.spec.?runtimeClassName.orValue('')].map(n, n != '' && !(n in variables.runtimeClasses), 'runtimeClassName \"' + n + '\"'))) : [dyn([])])"
+      name: runtimeClassesFound
+    - expression: "dyn('platform.labhub.io/rules.tolerations' in variables.marks ? variables.subjects.map(o, dyn([o.spec.?nodeName.orValue('')].map(n, n != '', 'nodeName \"' + n + '\"' + ', which goes past the scheduler') + (o.spec.?tolerations.orValue([]).exists(t, t.?key.orValue('') == '') ? ['a toleration with no key, which tolerates every taint'] : []) + o.spec.?tolerations.orValue([]).map(t, !t.?key.orValue('').matches('^(node[.]kubernetes[.]io/(not-ready|unreachable|disk-pressure|memory-pressure|pid-pressure|unschedulable|network-unavailable))?$') && !(t.key in variables.tolerations) && !((t.?operator.orValue('') in ['', 'Equal'] ? t.key + '=' + t.?value.orValue('') : t.key) in variables.tolerations), 'toleration \"' + (t.?operator.orValue('') in ['', 'Equal'] ? t.key + '=' + t.?value.orValue('') : t.key) + '\"'))) : [dyn([])])"
+      name: tolerationsFound
+    - expression: "dyn('platform.labhub.io/rules.nodeSelector' in variables.marks ? variables.subjects.map(o, dyn(('platform.labhub.io/rules.tolerations' in variables.marks ? [] : [o.spec.?nodeName.orValue('')].map(n, n != '', 'nodeName \"' + n + '\"' + ', which goes past the scheduler') + (o.spec.?tolerations.orValue([]).exists(t, t.?key.orValue('') == '') ? ['a toleration with no key, which tolerates every taint'] : [])) + variables.nodeSelector.map(key, !key.contains('=') && !(key in o.spec.?nodeSelector.orValue({}) ? key + '=' + o.spec.nodeSelector[key] in variables.nodeSelector : !(request.kind.kind in ['DaemonSet']) && size(o.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([])) > 0 && o.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([]).all(term, term.?matchExpressions.orValue([]).exists(e, e.key == key && e.operator == 'In' && e.values.all(v, key + '=' + v in variables.nodeSelector)))), key in o.spec.?nodeSelector.orValue({}) ? 'nodeSelector \"' + key + '=' + o.spec.nodeSelector[key] + '\"' : 'no nodeSelector \"' + key + '\"'))) : [dyn([])])"
+      name: nodeSelectorFound
+    - expression: "dyn('platform.labhub.io/rules.requiredLabels' in variables.marks ? variables.subjects.map(o, dyn(variables.requiredLabels.map(key, !(key in o.?metadata.?labels.orValue({})), 'no label \"' + key + '\"'))) : [dyn([])])"
+      name: requiredLabelsFound
+    - expression: "dyn('platform.labhub.io/rules.storageClasses' in variables.marks ? variables.subjects.map(o, dyn((o.spec.?volumes.orValue([]).map(v, has(v.ephemeral), v.ephemeral.volumeClaimTemplate) + object.spec.?volumeClaimTemplates.orValue([])).map(claim, ((claim.spec.?storageClassName.hasValue() ? [claim.spec.?storageClassName.value()] : []).map(n, !(n in variables.storageClasses), 'storageClassName \"' + n + '\"') + (claim.?metadata.?annotations[?'volume.beta.kubernetes.io/storage-class'].hasValue() ? [claim.?metadata.?annotations[?'volume.beta.kubernetes.io/storage-class'].value()] : []).map(n, !(n in variables.storageClasses), 'annotation volume.beta.kubernetes.io/storage-class \"' + n + '\"')).join(', ')).filter(f, f != ''))) : [dyn([])])"
+      name: storageClassesFound
+    - expression: "[variables.imagesFound, variables.imageVersionFound, variables.priorityClassesFound, variables.runtimeClassesFound, variables.tolerationsFound, variables.nodeSelectorFound, variables.requiredLabelsFound, variables.storageClassesFound].map(f, size(f) == 1 || size(f[0]) == 0 ? f[0] : dyn(f[0].filter(one, !(one in f[1]))))"
+      name: found
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-rules-pods
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/rules
+          operator: NotIn
+          values:
+            - Warn
+    objectSelector: {}
+  policyName: teamspace-rules-pods
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-rules-pods-warning
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/rules
+          operator: In
+          values:
+            - Warn
+    objectSelector: {}
+  policyName: teamspace-rules-pods
+  validationActions:
+    - Warn
+    - Audit
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-rules-objects
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: oldObject == null || !(object.?spec == oldObject.?spec && object.?metadata.?annotations == oldObject.?metadata.?annotations)
+      name: new-or-changed
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/rules
+          operator: Exists
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - services
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - persistentvolumeclaims
+        scope: "*"
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - ingresses
+        scope: "*"
+      - apiGroups:
+          - gateway.networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - httproutes
+        scope: "*"
+      - apiGroups:
+          - gateway.networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - grpcroutes
+        scope: "*"
+      - apiGroups:
+          - gateway.networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - tlsroutes
+        scope: "*"
+      - apiGroups:
+          - route.openshift.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - routes
+        scope: "*"
+  validations:
+    - expression: variables.found.all(findings, size(findings) == 0)
+      message: This breaks the rules of this team. "teamspace describe" shows them
+      messageExpression: "'This breaks the rules of TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + '' + ': ' + [size(variables.found[0]) == 0 ? '' : [variables.found[0].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.serviceTypes ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.serviceTypes'].orValue('') == '' ? 'nothing' : variables.serviceTypes.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[1]) == 0 ? '' : [variables.found[1].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.externalIPs ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.externalIPs'].orValue('') == '' ? 'nothing' : variables.externalIPs.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[2]) == 0 ? '' : [variables.found[2].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.hosts ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.hosts'].orValue('') == '' ? 'nothing' : variables.hosts.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[3]) == 0 ? '' : [variables.found[3].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.ingressClasses ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.ingressClasses'].orValue('') == '' ? 'nothing' : variables.ingressClasses.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[4]) == 0 ? '' : [variables.found[4].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.storageClasses ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.storageClasses'].orValue('') == '' ? 'nothing' : variables.storageClasses.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')'].filter(part, part != '').join('; ')"
+      reason: Forbidden
+  variables:
+    - expression: namespaceObject.metadata.?annotations.orValue({})
+      name: marks
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.serviceTypes'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.serviceTypes'].orValue('').split(','))"
+      name: serviceTypes
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.externalIPs'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.externalIPs'].orValue('').split(','))"
+      name: externalIPs
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.externalIPBounds'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.externalIPBounds'].orValue('').split(','))"
+      name: externalIPBounds
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.hosts'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.hosts'].orValue('').split(','))"
+      name: hosts
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.ingressClasses'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.ingressClasses'].orValue('').split(','))"
+      name: ingressClasses
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.storageClasses'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.storageClasses'].orValue('').split(','))"
+      name: storageClasses
+    - expression: "oldObject == null ? [object] : [object, oldObject]"
+      name: subjects
+    - expression: "dyn(request.kind.kind in ['Service'] && 'platform.labhub.io/rules.serviceTypes' in variables.marks ? variables.subjects.map(o, dyn([o.spec.?type.orValue('ClusterIP')].map(t, !(t in variables.serviceTypes), 'type \"' + t + '\"'))) : [dyn([])])"
+      name: serviceTypesFound
+    - expression: "dyn(request.kind.kind in ['Service'] && ('platform.labhub.io/rules.externalIPs' in variables.marks || namespaceObject.metadata.labels[?'pod-security.kubernetes.io/enforce'].orValue('') != 'privileged') ? variables.subjects.map(o, dyn(o.spec.?externalIPs.orValue([]).map(a, ![a.matches('^((0|[1-9][0-9]{0,2})([.]|$)){4}$') ? a.split('.').map(n, ('000' + n).substring(size(n))).join('') : !a.matches('^([0-9a-fA-F]{0,4}(:|$))+$') ? '' : [(a.lowerAscii() + '::').split('::').map(half, half.split(':').map(g, g != '', ('0000' + g).substring(size(g))).join(''))].map(h, h[0] + '00000000000000000000000000000000'.substring(size(h[0]) + size(h[1])) + h[1])[0]].exists(padded, variables.externalIPBounds.exists(range, size(range) == 2 * size(padded) + 1 && range.substring(0, size(padded)) <= padded && padded <= range.substring(size(padded) + 1))), 'externalIPs \"' + a + '\"'))) : [dyn([])])"
+      name: externalIPsFound
+    - expression: "dyn(!(request.kind.kind in ['Service', 'PersistentVolumeClaim']) && 'platform.labhub.io/rules.hosts' in variables.marks ? variables.subjects.map(o, dyn(request.kind.kind in ['Ingress'] ? o.spec.?rules.orValue([]).map(r, r.?host.orValue('')).map(h, ![h.lowerAscii().find('^.*[^.]')].exists(name, name in variables.hosts || '*' + name.find('([.][^.]+){1}$') in variables.hosts || '*' + name.find('([.][^.]+){2}$') in variables.hosts || '*' + name.find('([.][^.]+){3}$') in variables.hosts || '*' + name.find('([.][^.]+){4}$') in variables.hosts || '*' + name.find('([.][^.]+){5}$') in variables.hosts || '*' + name.find('([.][^.]+){6}$') in variables.hosts || '*' + name.find('([.][^.]+){7}$') in variables.hosts || '*' + name.find('([.][^.]+){8}$') in variables.hosts || '*' + name.find('([.][^.]+){9}$') in variables.hosts || '*' + name.find('([.][^.]+){10}$') in variables.hosts || '*' + name.find('([.][^.]+){11}$') in variables.hosts || '*' + name.find('([.][^.]+){12}$') in variables.hosts), h == '' ? 'no host' : 'host \"' + h + '\"') + o.spec.?tls.orValue([]).map(t, t.?hosts.orValue([]).join(' ')).join(' ').findAll('[^ ]+').map(h, ![h.lowerAscii().find('^.*[^.]')].exists(name, name in variables.hosts || '*' + name.find('([.][^.]+){1}$') in variables.hosts || '*' + name.find('([.][^.]+){2}$') in variables.hosts || '*' + name.find('([.][^.]+){3}$') in variables.hosts || '*' + name.find('([.][^.]+){4}$') in variables.hosts || '*' + name.find('([.][^.]+){5}$') in variables.hosts || '*' + name.find('([.][^.]+){6}$') in variables.hosts || '*' + name.find('([.][^.]+){7}$') in variables.hosts || '*' + name.find('([.][^.]+){8}$') in variables.hosts || '*' + name.find('([.][^.]+){9}$') in variables.hosts || '*' + name.find('([.][^.]+){10}$') in variables.hosts || '*' + name.find('([.][^.]+){11}$') in variables.hosts || '*' + name.find('([.][^.]+){12}$') in variables.hosts), h == '' ? 'no TLS host' : 'TLS host \"' + h + '\"') + (size(o.spec.?rules.orValue([])) == 0 ? ['a defaultBackend with no host'] : []) : request.kind.kind in ['Route'] ? [o.spec.?host.orValue('')].map(own, o.spec.?wildcardPolicy.orValue('') == 'Subdomain' ? '*' + own.find('[.].*') : own).map(h, ![h.lowerAscii().find('^.*[^.]')].exists(name, name in variables.hosts || '*' + name.find('([.][^.]+){1}$') in variables.hosts || '*' + name.find('([.][^.]+){2}$') in variables.hosts || '*' + name.find('([.][^.]+){3}$') in variables.hosts || '*' + name.find('([.][^.]+){4}$') in variables.hosts || '*' + name.find('([.][^.]+){5}$') in variables.hosts || '*' + name.find('([.][^.]+){6}$') in variables.hosts || '*' + name.find('([.][^.]+){7}$') in variables.hosts || '*' + name.find('([.][^.]+){8}$') in variables.hosts || '*' + name.find('([.][^.]+){9}$') in variables.hosts || '*' + name.find('([.][^.]+){10}$') in variables.hosts || '*' + name.find('([.][^.]+){11}$') in variables.hosts || '*' + name.find('([.][^.]+){12}$') in variables.hosts), h == '' ? 'no host' : 'host \"' + h + '\"') : (size(o.spec.?hostnames.orValue([])) > 0 ? o.spec.hostnames : size(o.spec.?parentRefs.orValue([])) > 0 && o.spec.parentRefs.all(p, p.?kind.orValue('') == 'Service') ? [] : ['']).map(h, ![h.lowerAscii().find('^.*[^.]')].exists(name, name in variables.hosts || '*' + name.find('([.][^.]+){1}$') in variables.hosts || '*' + name.find('([.][^.]+){2}$') in variables.hosts || '*' + name.find('([.][^.]+){3}$') in variables.hosts || '*' + name.find('([.][^.]+){4}$') in variables.hosts || '*' + name.find('([.][^.]+){5}$') in variables.hosts || '*' + name.find('([.][^.]+){6}$') in variables.hosts || '*' + name.find('([.][^.]+){7}$') in variables.hosts || '*' + name.find('([.][^.]+){8}$') in variables.hosts || '*' + name.find('([.][^.]+){9}$') in variables.hosts || '*' + name.find('([.][^.]+){10}$') in variables.hosts || '*' + name.find('([.][^.]+){11}$') in variables.hosts || '*' + name.find('([.][^.]+){12}$') in variables.hosts), h == '' ? 'no hostname' : 'hostname \"' + h + '\"'))) : [dyn([])])"
+      name: hostsFound
+    - expression: "dyn(request.kind.kind in ['Ingress'] && 'platform.labhub.io/rules.ingressClasses' in variables.marks ? variables.subjects.map(o, dyn((o.spec.?ingressClassName.hasValue() ? [o.spec.?ingressClassName.value()] : []).map(n, !(n in variables.ingressClasses), 'ingressClassName \"' + n + '\"') + (o.?metadata.?annotations[?'kubernetes.io/ingress.class'].hasValue() ? [o.?metadata.?annotations[?'kubernetes.io/ingress.class'].value()] : []).map(n, !(n in variables.ingressClasses), 'annotation kubernetes.io/ingress.class \"' + n + '\"') + (has(o.spec.ingressClassName) || 'kubernetes.io/ingress.class' in o.metadata.?annotations.orValue({}) || '' in variables.ingressClasses ? [] : ['no ingressClassName']))) : [dyn([])])"
+      name: ingressClassesFound
+    - expression: "dyn(request.kind.kind in ['PersistentVolumeClaim'] && 'platform.labhub.io/rules.storageClasses' in variables.marks ? variables.subjects.map(o, dyn((o.spec.?storageClassName.hasValue() ? [o.spec.?storageClassName.value()] : []).map(n, !(n in variables.storageClasses), 'storageClassName \"' + n + '\"') + (o.?metadata.?annotations[?'volume.beta.kubernetes.io/storage-class'].hasValue() ? [o.?metadata.?annotations[?'volume.beta.kubernetes.io/storage-class'].value()] : []).map(n, !(n in variables.storageClasses), 'annotation volume.beta.kubernetes.io/storage-class \"' + n + '\"') + (has(o.spec.storageClassName) || 'volume.beta.kubernetes.io/storage-class' in o.metadata.?annotations.orValue({}) || '' in variables.storageClasses ? [] : ['no storageClassName']))) : [dyn([])])"
+      name: storageClassesFound
+    - expression: "[variables.serviceTypesFound, variables.externalIPsFound, variables.hostsFound, variables.ingressClassesFound, variables.storageClassesFound].map(f, size(f) == 1 || size(f[0]) == 0 ? f[0] : dyn(f[0].filter(one, !(one in f[1]))))"
+      name: found
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-rules-objects
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/rules
+          operator: NotIn
+          values:
+            - Warn
+    objectSelector: {}
+  policyName: teamspace-rules-objects
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-rules-objects-warning
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/rules
+          operator: In
+          values:
+            - Warn
+    objectSelector: {}
+  policyName: teamspace-rules-objects
+  validationActions:
+    - Warn
+    - Audit
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-rules-templates
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "oldObject == null || (request.kind.kind in ['WebApp'] ? dyn({'metadata': dyn({'labels': object.spec.?podLabels.orValue({})}), 'spec': dyn({'containers': dyn([{'name': dyn('app'), 'image': object.spec.image}]), 'nodeSelector': dyn(object.spec.?nodeSelector.orValue({})), 'tolerations': dyn(object.spec.?tolerations.orValue([]))})}) : request.kind.kind in ['CronJob'] ? object.spec.jobTemplate.spec.template : object.spec.template) != (request.kind.kind in ['WebApp'] ? dyn({'metadata': dyn({'labels': oldObject.spec.?podLabels.orValue({})}), 'spec': dyn({'containers': dyn([{'name': dyn('app'), 'image': oldObject.spec.image}]), 'nodeSelector': dyn(oldObject.spec.?nodeSelector.orValue({})), 'tolerations': dyn(oldObject.spec.?tolerations.orValue([]))})}) : request.kind.kind in ['CronJob'] ? oldObject.spec.jobTemplate.spec.template : oldObject.spec.template)"
+      name: new-or-changed
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/rules
+          operator: Exists
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - deployments
+        scope: "*"
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - replicasets
+        scope: "*"
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - statefulsets
+        scope: "*"
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - daemonsets
+        scope: "*"
+      - apiGroups:
+          - batch
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - jobs
+        scope: "*"
+      - apiGroups:
+          - batch
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - cronjobs
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - replicationcontrollers
+        scope: "*"
+      - apiGroups:
+          - platform.labhub.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - webapps
+        scope: "*"
+  validations:
+    - expression: variables.found.all(findings, size(findings) == 0)
+      message: Its pods break the rules of this team. "teamspace describe" shows them
+      messageExpression: "'Its pods break the rules of TeamSpace ' + namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') + (namespaceObject.metadata.labels['platform.labhub.io/rules'] == 'Warn' ? '' : ', and will be refused') + ': ' + [size(variables.found[0]) == 0 ? '' : [variables.found[0].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.images ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.images'].orValue('') == '' ? 'nothing' : variables.images.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[1]) == 0 ? '' : [variables.found[1].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.imageVersion ' + [variables.marks[?'platform.labhub.io/rules.imageVersion'].orValue('') == 'Digest' ? 'needs a digest' : 'needs a digest, or a tag other than latest'].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[2]) == 0 ? '' : [variables.found[2].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.priorityClasses ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.priorityClasses'].orValue('') == '' ? 'nothing' : variables.priorityClasses.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[3]) == 0 ? '' : [variables.found[3].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.runtimeClasses ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.runtimeClasses'].orValue('') == '' ? 'nothing' : variables.runtimeClasses.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[4]) == 0 ? '' : [variables.found[4].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.tolerations ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.tolerations'].orValue('') == '' ? 'nothing' : variables.tolerations.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[5]) == 0 ? '' : [variables.found[5].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.nodeSelector ' + ['needs one value for each key: ' + variables.marks[?'platform.labhub.io/rules.nodeSelector'].orValue('').findAll('[^,]*=[^,]*').join(', ')].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[6]) == 0 ? '' : [variables.found[6].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.requiredLabels ' + ['needs ' + variables.requiredLabels.join(', ')].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[7]) == 0 ? '' : [variables.found[7].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.storageClasses ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.storageClasses'].orValue('') == '' ? 'nothing' : variables.storageClasses.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')', size(variables.found[8]) == 0 ? '' : [variables.found[8].join(', ')].map(text, text.find('^.{0,240}') + (size(text) > 240 ? ' ...' : ''))[0] + ' (rules.serviceTypes ' + ['allows ' + (variables.marks[?'platform.labhub.io/rules.serviceTypes'].orValue('') == '' ? 'nothing' : variables.serviceTypes.map(e, e == '' ? '\"\"' : e).join(', '))].map(text, text.find('^.{0,400}') + (size(text) > 400 ? ' ...' : ''))[0] + ')'].filter(part, part != '').join('; ')"
+      reason: Forbidden
+  variables:
+    - expression: namespaceObject.metadata.?annotations.orValue({})
+      name: marks
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.images'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.images'].orValue('').split(','))"
+      name: images
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.priorityClasses'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.priorityClasses'].orValue('').split(','))"
+      name: priorityClasses
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.runtimeClasses'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.runtimeClasses'].orValue('').split(','))"
+      name: runtimeClasses
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.tolerations'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.tolerations'].orValue('').split(','))"
+      name: tolerations
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.nodeSelector'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.nodeSelector'].orValue('').split(','))"
+      name: nodeSelector
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.requiredLabels'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.requiredLabels'].orValue('').split(','))"
+      name: requiredLabels
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.storageClasses'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.storageClasses'].orValue('').split(','))"
+      name: storageClasses
+    - expression: "dyn(variables.marks[?'platform.labhub.io/rules.serviceTypes'].orValue('') == '' ? [] : variables.marks[?'platform.labhub.io/rules.serviceTypes'].orValue('').split(','))"
+      name: serviceTypes
+    - expression: "[(request.kind.kind in ['WebApp'] ? dyn({'metadata': dyn({'labels': object.spec.?podLabels.orValue({})}), 'spec': dyn({'containers': dyn([{'name': dyn('app'), 'image': object.spec.image}]), 'nodeSelector': dyn(object.spec.?nodeSelector.orValue({})), 'tolerations': dyn(object.spec.?tolerations.orValue([]))})}) : request.kind.kind in ['CronJob'] ? object.spec.jobTemplate.spec.template : object.spec.template)]"
+      name: subjects
+    - expression: "dyn('platform.labhub.io/rules.images' in variables.marks ? variables.subjects.map(o, dyn((o.spec.?initContainers.orValue([]) + o.spec.?containers.orValue([]) + o.spec.?ephemeralContainers.orValue([]) + o.spec.?volumes.orValue([]).map(v, has(v.image), {'name': v.name, 'image': v.image.?reference.orValue('')})).map(c, !([c.?image.orValue('').find('^([^/]+/)*[^/:@]+')].exists(written, [(written.matches('^([^/]*[.:A-Z][^/]*|localhost)/') ? written : 'docker.io/' + written).lowerAscii()].exists(full, [(full.matches('^(index[.])?docker[.]io/[^/]*$') ? 'docker.io/library/' + full.split('/')[1] : full.startsWith('index.docker.io/') ? full.substring(6) : full) + '/'].exists(name, name.find('^([^/]*/){1}') in variables.images || name.find('^([^/]*/){2}') in variables.images || name.find('^([^/]*/){3}') in variables.images || name.find('^([^/]*/){4}') in variables.images || name.find('^([^/]*/){5}') in variables.images || name.find('^([^/]*/){6}') in variables.images || name.find('^([^/]*/){7}') in variables.images || name.find('^([^/]*/){8}') in variables.images)))), 'image \"' + c.?image.orValue('') + '\"' + ' of ' + c.name))) : [dyn([])])"
+      name: imagesFound
+    - expression: "dyn('platform.labhub.io/rules.imageVersion' in variables.marks ? variables.subjects.map(o, dyn((o.spec.?initContainers.orValue([]) + o.spec.?containers.orValue([]) + o.spec.?ephemeralContainers.orValue([]) + o.spec.?volumes.orValue([]).map(v, has(v.image), {'name': v.name, 'image': v.image.?reference.orValue('')})).map(c, !(variables.marks[?'platform.labhub.io/rules.imageVersion'].orValue('') == 'Digest' ? c.?image.orValue('').matches('@[^/:@]+:[0-9a-fA-F]{32,}$') : c.?image.orValue('').matches(':[^/:]+$') && !c.?image.orValue('').endsWith(':latest')), 'image \"' + c.?image.orValue('') + '\"' + ' of ' + c.name))) : [dyn([])])"
+      name: imageVersionFound
+    - expression: "dyn('platform.labhub.io/rules.priorityClasses' in variables.marks ? variables.subjects.map(o, dyn([o.spec.?priorityClassName.orValue('')].map(n, n != '' && !(n in variables.priorityClasses), 'priorityClassName \"' + n + '\"'))) : [dyn([])])"
+      name: priorityClassesFound
+    - expression: "dyn('platform.labhub.io/rules.runtimeClasses' in variables.marks ? variables.subjects.map(o, dyn([o.spec.?runtimeClassName.orValue('')].map(n, n != '' && !(n in variables.runtimeClasses), 'runtimeClassName \"' + n + '\"'))) : [dyn([])])"
+      name: runtimeClassesFound
+    - expression: "dyn('platform.labhub.io/rules.tolerations' in variables.marks ? variables.subjects.map(o, dyn([o.spec.?nodeName.orValue('')].map(n, n != '', 'nodeName \"' + n + '\"' + ', which goes past the scheduler') + (o.spec.?tolerations.orValue([]).exists(t, t.?key.orValue('') == '') ? ['a toleration with no key, which tolerates every taint'] : []) + o.spec.?tolerations.orValue([]).map(t, !t.?key.orValue('').matches('^(node[.]kubernetes[.]io/(not-ready|unreachable|disk-pressure|memory-pressure|pid-pressure|unschedulable|network-unavailable))?$') && !(t.key in variables.tolerations) && !((t.?operator.orValue('') in ['', 'Equal'] ? t.key + '=' + t.?value.orValue('') : t.key) in variables.tolerations), 'toleration \"' + (t.?operator.orValue('') in ['', 'Equal'] ? t.key + '=' + t.?value.orValue('') : t.key) + '\"'))) : [dyn([])])"
+      name: tolerationsFound
+    - expression: "dyn('platform.labhub.io/rules.nodeSelector' in variables.marks ? variables.subjects.map(o, dyn(('platform.labhub.io/rules.tolerations' in variables.marks ? [] : [o.spec.?nodeName.orValue('')].map(n, n != '', 'nodeName \"' + n + '\"' + ', which goes past the scheduler') + (o.spec.?tolerations.orValue([]).exists(t, t.?key.orValue('') == '') ? ['a toleration with no key, which tolerates every taint'] : [])) + variables.nodeSelector.map(key, !key.contains('=') && !(key in o.spec.?nodeSelector.orValue({}) ? key + '=' + o.spec.nodeSelector[key] in variables.nodeSelector : !(request.kind.kind in ['DaemonSet']) && size(o.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([])) > 0 && o.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([]).all(term, term.?matchExpressions.orValue([]).exists(e, e.key == key && e.operator == 'In' && e.values.all(v, key + '=' + v in variables.nodeSelector)))), key in o.spec.?nodeSelector.orValue({}) ? 'nodeSelector \"' + key + '=' + o.spec.nodeSelector[key] + '\"' : 'no nodeSelector \"' + key + '\"'))) : [dyn([])])"
+      name: nodeSelectorFound
+    - expression: "dyn('platform.labhub.io/rules.requiredLabels' in variables.marks ? variables.subjects.map(o, dyn(variables.requiredLabels.map(key, !(key in o.?metadata.?labels.orValue({})), 'no label \"' + key + '\"'))) : [dyn([])])"
+      name: requiredLabelsFound
+    - expression: "dyn('platform.labhub.io/rules.storageClasses' in variables.marks ? variables.subjects.map(o, dyn((o.spec.?volumes.orValue([]).map(v, has(v.ephemeral), v.ephemeral.volumeClaimTemplate) + object.spec.?volumeClaimTemplates.orValue([])).map(claim, ((claim.spec.?storageClassName.hasValue() ? [claim.spec.?storageClassName.value()] : []).map(n, !(n in variables.storageClasses), 'storageClassName \"' + n + '\"') + (claim.?metadata.?annotations[?'volume.beta.kubernetes.io/storage-class'].hasValue() ? [claim.?metadata.?annotations[?'volume.beta.kubernetes.io/storage-class'].value()] : []).map(n, !(n in variables.storageClasses), 'annotation volume.beta.kubernetes.io/storage-class \"' + n + '\"')).join(', ')).filter(f, f != ''))) : [dyn([])])"
+      name: storageClassesFound
+    - expression: "dyn(request.kind.kind in ['WebApp'] && 'platform.labhub.io/rules.serviceTypes' in variables.marks ? variables.subjects.map(o, dyn(['ClusterIP'].map(t, !(t in variables.serviceTypes), 'type \"' + t + '\"'))) : [dyn([])])"
+      name: serviceTypesFound
+    - expression: "[variables.imagesFound, variables.imageVersionFound, variables.priorityClassesFound, variables.runtimeClassesFound, variables.tolerationsFound, variables.nodeSelectorFound, variables.requiredLabelsFound, variables.storageClassesFound, variables.serviceTypesFound].map(f, size(f) == 1 || size(f[0]) == 0 ? f[0] : dyn(f[0].filter(one, !(one in f[1]))))"
+      name: found
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-rules-templates
+spec:
+  policyName: teamspace-rules-templates
+  validationActions:
+    - Warn
+    - Audit
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-check-names
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.labhub.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - teamspacerequests
+        scope: "*"
+      - apiGroups:
+          - platform.labhub.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - teamspacegrants
+        scope: "*"
+  validations:
+    - expression: object.spec.?requester.orValue(object.spec.?grantedBy.orValue(request.userInfo.username)) == request.userInfo.username || authorizer.group('platform.labhub.io').resource('teamspaces').check('create').allowed() || authorizer.group('platform.labhub.io').resource('teamspaces').check('patch').allowed()
+      message: Write your own name, as "kubectl auth whoami" shows it
+      messageExpression: "'spec.' + variables.field + ' has to be your own name, which is ' + request.userInfo.username"
+      reason: Forbidden
+  variables:
+    - expression: "request.kind.kind == 'TeamSpaceRequest' ? 'requester' : 'grantedBy'"
+      name: field
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-check-names
+spec:
+  policyName: teamspace-check-names
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-request-status
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.labhub.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - teamspacerequests/status
+        scope: "*"
+  validations:
+    - expression: authorizer.group('platform.labhub.io').resource('teamspaces').check('create').allowed() || authorizer.group('platform.labhub.io').resource('teamspaces').check('patch').allowed() || variables.onlyDenies
+      message: Only the worker writes the status of a request. Whoever may make grants can deny one that is pending, in their own name
+      reason: Forbidden
+  variables:
+    - expression: (object.?status.?denial.?by.orValue('') == request.userInfo.username) && (!oldObject.?status.?approval.hasValue()) && (!oldObject.?status.?denial.hasValue()) && (!oldObject.?status.?finishedAt.hasValue()) && (object.?status.?approval == oldObject.?status.?approval) && (object.?status.?finishedAt == oldObject.?status.?finishedAt) && (object.?status.?conditions == oldObject.?status.?conditions) && (object.?status.?observedGeneration == oldObject.?status.?observedGeneration) && (authorizer.group('platform.labhub.io').resource('teamspacegrants').check('create').allowed())
+      name: onlyDenies
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-protect-request-status
+spec:
+  policyName: teamspace-protect-request-status
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-check-wake
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: object.spec.?wake.orValue(false) == true
+      name: wakes
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.labhub.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - teamspacerequests
+        scope: "*"
+  validations:
+    - expression: authorizer.group('apps').resource('deployments').namespace(request.namespace).check('patch').allowed() || variables.mayWriteTeams
+      message: Only someone who may edit Deployments here can wake the team. Ask an editor
+      reason: Forbidden
+  variables:
+    - expression: authorizer.group('platform.labhub.io').resource('teamspaces').check('create').allowed() || authorizer.group('platform.labhub.io').resource('teamspaces').check('patch').allowed()
+      name: mayWriteTeams
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-check-wake
+spec:
+  policyName: teamspace-check-wake
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-sleep-cronjobs
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: platform.labhub.io/asleep
+          operator: Exists
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - batch
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - jobs
+        scope: "*"
+  validations:
+    - expression: "!object.metadata.?ownerReferences.orValue([]).exists(o, o.kind == 'CronJob' && o.apiVersion.startsWith('batch/')) || object.metadata.?annotations[?'cronjob.kubernetes.io/instantiate'].orValue('') == 'manual'"
+      message: The team is asleep. This CronJob runs once when it wakes
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-sleep-cronjobs
+spec:
+  policyName: teamspace-sleep-cronjobs
   validationActions:
     - Deny
 ---
@@ -1100,7 +1831,7 @@ spec:
       name: namedAfterTeam
     - expression: variables.name in ["default","teamspace-system","teamspace-archive","teamspace-system"] || variables.name.startsWith('kube-')
       name: reserved
-    - expression: "!variables.reserved && variables.name != 'teamspace-shared' && !variables.name.startsWith('team-') && object.metadata.?annotations[?'platform.labhub.io/origin'].orValue('') != ''"
+    - expression: "!variables.reserved && !(variables.name in [\"teamspace-shared\",\"teamspace-members\"]) && !variables.name.startsWith('team-') && object.metadata.?annotations[?'platform.labhub.io/origin'].orValue('') != ''"
       name: isFree
     - expression: oldObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') != '' || oldObject.metadata.?annotations[?'platform.labhub.io/origin'].orValue('') != '' || size(oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion.startsWith('platform.labhub.io/') && o.kind == 'TeamSpace')) > 0
       name: marked
@@ -1203,6 +1934,17 @@ spec:
           - rolebindings
         scope: "*"
       - apiGroups:
+          - rbac.authorization.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - roles
+        scope: "*"
+      - apiGroups:
           - ""
         apiVersions:
           - "*"
@@ -1258,7 +2000,7 @@ spec:
           - secrets
         scope: "*"
   validations:
-    - expression: variables.storesRecord || variables.onlyDetaches || variables.onlyRevokes
+    - expression: variables.storesRecord || variables.onlyDetaches || variables.onlyRevokes || variables.listsMembers
       message: The worker writes only in teams' namespaces
       reason: Forbidden
   variables:
@@ -1266,6 +2008,8 @@ spec:
       name: storesRecord
     - expression: (request.operation == 'UPDATE') && (size(oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion.startsWith('platform.labhub.io/') && o.kind == 'WebApp')) > 0 && size(object.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion.startsWith('platform.labhub.io/') && o.kind == 'WebApp')) == 0) && (object.?spec == oldObject.?spec) && (object.?data == oldObject.?data) && (object.?subjects == oldObject.?subjects)
       name: onlyDetaches
+    - expression: "(request.namespace == 'teamspace-members' && (object == null ? oldObject : object).metadata.name.startsWith('team-')) && ((object == null && (request.resource.resource == 'rolebindings' || request.resource.resource == 'roles')) || (request.resource.resource == 'rolebindings' && object.roleRef.kind == 'Role' && object.roleRef.name == object.metadata.name) || (request.resource.resource == 'roles' && object.rules.all(r, r.apiGroups == ['platform.labhub.io'] && r.resources == ['memberships'])))"
+      name: listsMembers
     - expression: (request.resource.resource == 'rolebindings' || request.resource.resource == 'roles') && (request.operation != 'CREATE') && (has(oldObject.roleRef) && oldObject.metadata.name == 'team-' + oldObject.roleRef.name || oldObject.metadata.?annotations[?'platform.labhub.io/object'].orValue('') != '') && (request.operation == 'DELETE' || (object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([])) && (!has(object.rules) || object.rules == null || size(object.rules) == 0)))
       name: onlyRevokes
 ---
@@ -1319,7 +2063,7 @@ spec:
           - rolebindings
         scope: "*"
   validations:
-    - expression: authorizer.group('rbac.authorization.k8s.io').resource(object.roleRef.kind.lowerAscii() + 's').name(object.roleRef.name).check('assign').allowed() || (oldObject != null && object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([])))
+    - expression: authorizer.group('rbac.authorization.k8s.io').resource(object.roleRef.kind.lowerAscii() + 's').name(object.roleRef.name).check('assign').allowed() || (oldObject != null && object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([]))) || (request.namespace == 'teamspace-members' && object.roleRef.kind == 'Role')
       message: The worker gives only the roles that --roles names
       reason: Forbidden
 ---
@@ -1383,7 +2127,7 @@ spec:
       name: onlyFinalizers
     - expression: request.operation == 'CREATE' || [oldObject.metadata.?labels[?'platform.labhub.io/parent'].orValue(''), oldObject.metadata.?labels[?'platform.labhub.io/claim'].orValue('')] == variables.marks
       name: wasClaimed
-    - expression: (object.metadata.name == variables.marks[0] + '--' + variables.marks[1]) && (object.spec.?parent.orValue('') == variables.marks[0] && object.spec.?deletionPolicy.orValue('') == 'Delete') && (object.spec.all(k, k in ["parent","className","deletionPolicy","expiresAt","pods","cpu","memory","quota"]))
+    - expression: (object.metadata.name == variables.marks[0] + '--' + variables.marks[1]) && (object.spec.?parent.orValue('') == variables.marks[0] && object.spec.?deletionPolicy.orValue('') == 'Delete') && (object.spec.all(k, k in ["parent","className","deletionPolicy","expiresAt","pods","cpu","memory","quota","burst","sleep"]))
       name: isClaimed
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -1400,5 +2144,223 @@ metadata:
   name: teamspace-confine-worker-teamspaces
 spec:
   policyName: teamspace-confine-worker-teamspaces
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-requests
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username == 'system:serviceaccount:teamspace-system:teamspace'
+      name: the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.labhub.io
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - teamspacerequests
+        scope: "*"
+      - apiGroups:
+          - platform.labhub.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - teamspacerequests/status
+        scope: "*"
+  validations:
+    - expression: "object == null ? oldObject.?status.?finishedAt.hasValue() : object.?status.?denial == oldObject.?status.?denial"
+      message: The worker deletes only a request that is finished, and neither makes nor removes a denial
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-requests
+spec:
+  policyName: teamspace-confine-worker-requests
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-pods
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username == 'system:serviceaccount:teamspace-system:teamspace'
+      name: the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - pods
+        scope: "*"
+  validations:
+    - expression: variables.sleeps || variables.isDeclared
+      message: The worker deletes only the pods of ReplicaSets and StatefulSets, in a namespace that is asleep
+      reason: Forbidden
+  variables:
+    - expression: (namespaceObject.metadata.?labels[?'platform.labhub.io/asleep'].orValue('') != '' && namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') != '') && (oldObject.metadata.?ownerReferences.orValue([]).exists(o, o.?controller.orValue(false) && o.apiVersion.startsWith('apps/') && o.kind in ["ReplicaSet","StatefulSet"]))
+      name: sleeps
+    - expression: oldObject.metadata.?annotations[?'platform.labhub.io/object'].orValue('').endsWith('/Pod/' + oldObject.metadata.name)
+      name: isDeclared
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-pods
+spec:
+  policyName: teamspace-confine-worker-pods
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-workloads
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.userInfo.username == 'system:serviceaccount:teamspace-system:teamspace'
+      name: the-worker
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - replicasets/status
+        scope: "*"
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - statefulsets/status
+        scope: "*"
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - daemonsets/status
+        scope: "*"
+      - apiGroups:
+          - batch
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - jobs/status
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - replicationcontrollers/status
+        scope: "*"
+      - apiGroups:
+          - batch
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - cronjobs/status
+        scope: "*"
+  validations:
+    - expression: (namespaceObject.metadata.?labels[?'platform.labhub.io/teamspace'].orValue('') != '' || namespaceObject.metadata.?labels[?'platform.labhub.io/retained-from'].orValue('') != '') && (object.?status == oldObject.?status) && (object.?metadata.?labels == oldObject.?metadata.?labels) && (object.?metadata.?ownerReferences == oldObject.?metadata.?ownerReferences) && (object.?metadata.?finalizers == oldObject.?metadata.?finalizers) && ((object.metadata.?annotations.orValue({}).all(k, !(k != 'platform.labhub.io/quota-raised') || object.metadata.?annotations[?k] == oldObject.metadata.?annotations[?k])) && (oldObject.metadata.?annotations.orValue({}).all(k, !(k != 'platform.labhub.io/quota-raised') || object.metadata.?annotations[?k] == oldObject.metadata.?annotations[?k])))
+      message: Of a team's workloads, the worker changes only the annotation platform.labhub.io/quota-raised
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-confine-worker-workloads
+spec:
+  policyName: teamspace-confine-worker-workloads
   validationActions:
     - Deny

@@ -76,6 +76,21 @@ rules:
   - apiGroups:
       - platform.labhub.io
     resources:
+      - teamspacerequests
+    verbs:
+      - get
+      - list
+      - watch
+      - delete
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacerequests/status
+    verbs:
+      - patch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
       - teamspaceclaims
     verbs:
       - get
@@ -97,6 +112,7 @@ rules:
       - webapps.platform.labhub.io
       - teamspaceclaims.platform.labhub.io
       - teamspacegrants.platform.labhub.io
+      - teamspacerequests.platform.labhub.io
     resources:
       - customresourcedefinitions
     verbs:
@@ -228,6 +244,48 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - apps
+    resources:
+      - replicasets/status
+    verbs:
+      - patch
+  - apiGroups:
+      - apps
+    resources:
+      - statefulsets/status
+    verbs:
+      - patch
+  - apiGroups:
+      - apps
+    resources:
+      - daemonsets/status
+    verbs:
+      - patch
+  - apiGroups:
+      - batch
+    resources:
+      - jobs/status
+    verbs:
+      - patch
+  - apiGroups:
+      - ""
+    resources:
+      - replicationcontrollers/status
+    verbs:
+      - patch
+  - apiGroups:
+      - batch
+    resources:
+      - cronjobs/status
+    verbs:
+      - patch
+  - apiGroups:
+      - ""
+    resources:
+      - pods
+    verbs:
+      - delete
+  - apiGroups:
       - rbac.authorization.k8s.io
     resources:
       - clusterroles
@@ -245,6 +303,7 @@ rules:
       - admin
       - edit
       - view
+      - teamspace-requester
     resources:
       - clusterroles
     verbs:
@@ -255,6 +314,8 @@ rules:
       - events
     verbs:
       - create
+      - list
+      - watch
   - apiGroups:
       - platform.labhub.io
     resources:
@@ -383,6 +444,61 @@ subjects:
     name: teamspace
     namespace: teamspace-system
 ---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    client.lifecycle.config.k8s.io/deletion: detach
+    helm.sh/resource-policy: keep
+    kapp.k14s.io/delete-strategy: orphan
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-members
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+  namespace: teamspace-members
+rules:
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resources:
+      - roles
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - memberships
+    verbs:
+      - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+  namespace: teamspace-members
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: teamspace
+subjects:
+  - kind: ServiceAccount
+    name: teamspace
+    namespace: teamspace-system
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -422,6 +538,55 @@ rules:
       - platform.labhub.io
     resources:
       - teamspaces
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacerequests
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacerequests/status
+    verbs:
+      - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+  name: teamspace-requester
+rules:
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacerequests
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+  name: teamspace-request-view
+rules:
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacerequests
     verbs:
       - get
       - list

@@ -1,5 +1,5 @@
 # One team with three environments and previews, under one budget.
-apiVersion: platform.labhub.io/v1alpha1
+apiVersion: platform.labhub.io/v1beta1
 kind: TeamSpace
 metadata:
   name: shop
@@ -17,7 +17,7 @@ spec:
     maxTTL: 3d
     defaults: { pods: 2, cpu: 500m }
 ---
-apiVersion: platform.labhub.io/v1alpha1
+apiVersion: platform.labhub.io/v1beta1
 kind: TeamSpace
 metadata:
   name: shop-dev
@@ -25,7 +25,7 @@ spec:
   parent: shop
   pods: 5
 ---
-apiVersion: platform.labhub.io/v1alpha1
+apiVersion: platform.labhub.io/v1beta1
 kind: TeamSpace
 metadata:
   name: shop-staging
@@ -34,7 +34,7 @@ spec:
   pods: 10
   cpu: '2'
 ---
-apiVersion: platform.labhub.io/v1alpha1
+apiVersion: platform.labhub.io/v1beta1
 kind: TeamSpace
 metadata:
   name: shop-prod

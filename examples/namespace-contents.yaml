@@ -1,6 +1,6 @@
 # A class that gives every team a deployer, a pull secret, a CA bundle and a way in for monitoring.
 # It takes an installation made with --copy-secrets, and both sources in the namespace teamspace-shared.
-apiVersion: platform.labhub.io/v1alpha1
+apiVersion: platform.labhub.io/v1beta1
 kind: TeamSpaceClass
 metadata:
   name: equipped
@@ -26,7 +26,7 @@ spec:
         - namespaceSelector: { matchLabels: { component: monitoring } }
           podSelector: { matchLabels: { app.kubernetes.io/name: prometheus } }
 ---
-apiVersion: platform.labhub.io/v1alpha1
+apiVersion: platform.labhub.io/v1beta1
 kind: TeamSpace
 metadata:
   name: catalog

@@ -1,5 +1,5 @@
 # One class for every production team, and one team that uses it.
-apiVersion: platform.labhub.io/v1alpha1
+apiVersion: platform.labhub.io/v1beta1
 kind: TeamSpaceClass
 metadata:
   name: production
@@ -19,6 +19,10 @@ spec:
       allowFrom:
         - { namespace: ingress-nginx }
     podSecurity: baseline
+    rules:
+      serviceTypes: [ClusterIP]
+      tolerations: []
+      hosts: ['*.$(TEAMSPACE).apps.example.com']
     namespaceMetadata:
       labels: { environment: production }
   ceiling:
@@ -26,7 +30,7 @@ spec:
     requests.memory: 64Gi
     requests.storage: 500Gi
 ---
-apiVersion: platform.labhub.io/v1alpha1
+apiVersion: platform.labhub.io/v1beta1
 kind: TeamSpace
 metadata:
   name: payments

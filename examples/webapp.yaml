@@ -1,5 +1,5 @@
 # An application in the namespace of minimal.yaml. Apply it once that team is Ready.
-apiVersion: platform.labhub.io/v1alpha1
+apiVersion: platform.labhub.io/v1beta1
 kind: WebApp
 metadata:
   name: hello

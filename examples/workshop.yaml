@@ -1,5 +1,5 @@
 # A namespace with a GPU that removes itself, with all that is in it, on a set day.
-apiVersion: platform.labhub.io/v1alpha1
+apiVersion: platform.labhub.io/v1beta1
 kind: TeamSpace
 metadata:
   name: workshop

@@ -11,7 +11,14 @@ tests:
       - { series: 'teamspace_team_quota_used{team="full",resource="pods"}', values: '10+0x70' }
       - { series: 'teamspace_team_quota_hard{team="full",resource="services.loadbalancers"}', values: '0+0x70' }
       - { series: 'teamspace_team_quota_used{team="full",resource="services.loadbalancers"}', values: '0+0x70' }
+      - { series: 'teamspace_requests_pending{namespace="team-a"}', values: '2+0x70' }
+      - { series: 'teamspace_requests_pending{namespace="team-b"}', values: '1+0x10' }
     alert_rule_test:
+      - eval_time: 35m
+        alertname: TeamRequestWaiting
+        exp_alerts:
+          - exp_labels: { severity: info, namespace: team-a }
+            exp_annotations: { summary: 'Requests in team-a wait for an answer. "teamspace requests" lists them.' }
       - { eval_time: 10m, alertname: TeamSpaceNoLeader, exp_alerts: [] }
       - eval_time: 20m
         alertname: TeamSpaceNoLeader
@@ -126,3 +133,23 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical }
             exp_annotations: { summary: 'No TeamSpace worker leads, so nothing is provisioned or repaired.' }
+  # The worker stops at 10m, two teams are due at 20m, and a worker is back at 40m.
+  - interval: 1m
+    input_series:
+      - { series: 'teamspace_team_ready{team="a",reason="Applied"}', values: '1+0x10 stale _x28 1+0x20' }
+      - { series: 'teamspace_team_wake_timestamp_seconds{team="a"}', values: '1200+0x10 stale' }
+      - { series: 'teamspace_team_wake_timestamp_seconds{team="b"}', values: '1200+0x10 stale' }
+      - { series: 'teamspace_team_wake_timestamp_seconds{team="later"}', values: '9000+0x10 stale' }
+      - { series: 'teamspace_team_quota_hard{team="borrows",resource="pods"}', values: '10+0x70' }
+      - { series: 'teamspace_team_quota_used{team="borrows",resource="pods"}', values: '10+0x70' }
+      - { series: 'teamspace_team_quota_burst{team="borrows",resource="pods"}', values: '40+0x70' }
+    alert_rule_test:
+      - { eval_time: 24m, alertname: TeamWakeOverdue, exp_alerts: [] }
+      - eval_time: 35m
+        alertname: TeamWakeOverdue
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations:
+              summary: '2 teams should be awake, and are not. "teamspace reconcile" wakes them with no worker.'
+      - { eval_time: 45m, alertname: TeamWakeOverdue, exp_alerts: [] }
+      - { eval_time: 65m, alertname: TeamQuotaNearlyUsed, exp_alerts: [] }

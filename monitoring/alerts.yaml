@@ -52,11 +52,30 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: TeamSpace {{ $labels.team }} has been suspended for a day, and nothing of it is repaired.
+      # A waking is overdue mostly because no worker runs. So while none leads, this keeps what the last one reported.
+      - record: team:teamspace_team_wake_timestamp_seconds:kept
+        expr: >-
+          max by (team) (teamspace_team_wake_timestamp_seconds)
+          or (team:teamspace_team_wake_timestamp_seconds:kept unless on () teamspace_team_ready)
+      - alert: TeamWakeOverdue
+        expr: count(time() - team:teamspace_team_wake_timestamp_seconds:kept > 300)
+        labels: { severity: critical }
+        annotations:
+          summary: '{{ $value }} teams should be awake, and are not. "teamspace reconcile" wakes them with no worker.'
+      # A team that borrows keeps little room, so it is measured against its burst.
       - alert: TeamQuotaNearlyUsed
         expr: >-
-          max by (team, resource)
-          (last_over_time(teamspace_team_quota_used[5m]) / (last_over_time(teamspace_team_quota_hard[5m]) > 0)) > 0.9
+          max by (team, resource) (last_over_time(teamspace_team_quota_used[5m]))
+          / (max by (team, resource) (last_over_time(teamspace_team_quota_burst[5m]))
+          > max by (team, resource) (last_over_time(teamspace_team_quota_hard[5m]))
+          or max by (team, resource) (last_over_time(teamspace_team_quota_hard[5m])) > 0) > 0.9
         for: 1h
         labels: { severity: info }
         annotations:
           summary: Team {{ $labels.team }} uses over 90% of its {{ $labels.resource }}.
+      - alert: TeamRequestWaiting
+        expr: max by (namespace) (last_over_time(teamspace_requests_pending[5m])) > 0
+        for: 30m
+        labels: { severity: info }
+        annotations:
+          summary: Requests in {{ $labels.namespace }} wait for an answer. "teamspace requests" lists them.

@@ -1,22 +1,10 @@
 /** Builds the command as one file that needs only Node, and the library that cdk8s apps import. */
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { build, type BuildOptions } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import { withoutUnusedClients } from './without-unused-clients.js';
 
 const COMMAND = 'build/teamspace.cjs';
-
-/** `KubeConfig` imports every generated client, and node-fetch, for two methods that are never called here. */
-const withoutUnusedClients: Plugin = {
-  name: 'without-unused-clients',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^(\.\/gen\/index\.js|node-fetch)$/ }, ({ path, importer }) =>
-      /client-node[\\/]dist[\\/]config\.js$/.test(importer) ? { path, namespace: 'unused' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
-      contents: 'export let createConfiguration, ServerConfiguration, Headers;',
-    }));
-  },
-};
 
 const common: BuildOptions = { bundle: true, platform: 'node', target: 'node20', format: 'cjs', logLevel: 'warning' };
 

@@ -4,11 +4,18 @@ import { App, type Chart, Yaml } from 'cdk8s';
 import type { k8s } from 'cdk8s-plus-28';
 import { parse } from 'yaml';
 import manifest from '../../package.json' with { type: 'json' };
-import type { InstallOptions } from '../../src/api/installation.js';
+import {
+  DEFAULT_OPTIONS,
+  type InstallOptions,
+  type InstallProps,
+  OPTION_NAMES,
+  type OptionName,
+} from '../../src/api/installation.js';
 import {
   HELM_NAMESPACE,
   HELM_RELEASE,
   Label,
+  MEMBERS_NAMESPACE,
   PolicyName,
   SHARED_NAMESPACE,
   SYSTEM_NAMESPACE,
@@ -16,10 +23,10 @@ import {
 } from '../../src/api/names.js';
 import { NAMESPACE, POLICY, POLICY_BINDING } from '../../src/kube/builtin.js';
 import type { KubeObject } from '../../src/kube/objects.js';
-import { mapValues } from '../../src/support/json.js';
+import { mapValues } from '../../src/util/json.js';
 import { CrdsChart } from '../crds.js';
 import { DeploymentChart, POD_LABELS, PORT_NAME } from '../deployment.js';
-import { INSTALLATION_LABELS, type InstallProps } from '../options.js';
+import { INSTALLATION_LABELS } from '../options.js';
 import { PoliciesChart } from '../policies/chart.js';
 import { RbacChart } from '../rbac.js';
 import { OPTIONS_HELPER, READ_OPTIONS } from './options.js';
@@ -29,7 +36,8 @@ import { chartValues, POD_VALUES, valuesFile, valuesSchema } from './values.js';
 
 type ChartClass = new (app: App, id: string, props: InstallProps) => Chart;
 
-const SWITCHES = ['webapps', 'claims', 'copySecrets'] as const;
+/** Those that are on by default are the outer conditions. */
+const SWITCHES = [true, false].flatMap((initial) => OPTION_NAMES.filter((name) => DEFAULT_OPTIONS[name] === initial));
 const RULE_FILES = ['monitoring/recording-rules.yaml', 'monitoring/alerts.yaml'];
 
 const NOTES = `The worker runs in the namespace {{ $options.namespace }}. To check it:
@@ -45,14 +53,21 @@ export function helmChart(options: InstallOptions): Record<string, string | obje
   const { name, version, description } = manifest;
   const templates = {
     // Not in `crds/`, which Helm never upgrades.
-    'crds.yaml': templateOf(CrdsChart, ['policies', ...SWITCHES]),
+    'crds.yaml': templateOf(CrdsChart, SWITCHES),
     'policies.yaml': when('$options.policies', [
-      ...templateOf(PoliciesChart, SWITCHES),
+      ...templateOf(
+        PoliciesChart,
+        SWITCHES.filter((name) => name !== 'policies'),
+      ),
       '{{- else }}',
       ...noPoliciesLeft(),
     ]),
     'rbac.yaml': templateOf(RbacChart, SWITCHES),
-    'namespace.yaml': [...workerNamespace(), ...sharedNamespace()],
+    'namespace.yaml': [
+      ...workerNamespace(),
+      ...sharedNamespace(),
+      ...unlessForeign(`"${MEMBERS_NAMESPACE}"`, namespaceLines(MEMBERS_NAMESPACE, {})),
+    ],
     'deployment.yaml': deployment(),
     'monitoring.yaml': monitoring(),
     'NOTES.txt': [NOTES],
@@ -71,7 +86,7 @@ function synthesize(chart: ChartClass, props: InstallProps): KubeObject[] {
   return new chart(new App(), 'chart', { ...PLACEHOLDERS, ...props }).toJson() as KubeObject[];
 }
 
-function templateOf(chart: ChartClass, switches: readonly (keyof InstallOptions)[]): string[] {
+function templateOf(chart: ChartClass, switches: readonly OptionName[]): string[] {
   return withSwitches(switches, (setting) =>
     fillIn(synthesize(chart, setting as InstallProps).filter(({ kind }) => kind !== NAMESPACE.kind)),
   );

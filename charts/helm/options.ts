@@ -1,7 +1,7 @@
 /** The template that works out the installation's options: those given, over those installed, over the defaults. */
 import { crdName } from '../../src/api/definition.js';
 import { DEFAULT_OPTIONS, OPTION_NAMES } from '../../src/api/installation.js';
-import { Annotation, SHARED_NAMESPACE, SYSTEM_NAMESPACE, WORKER_NAME } from '../../src/api/names.js';
+import { Annotation, OTHER_USES, SYSTEM_NAMESPACE, WORKER_NAME } from '../../src/api/names.js';
 import { nameOfResource, usualResources } from '../../src/api/object-kinds.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { CRD, DEPLOYMENT } from '../../src/kube/builtin.js';
@@ -45,8 +45,8 @@ export const OPTIONS_HELPER = `{{- define "teamspace.options" }}
 {{- $_ := set $options "given" (append $options.given $name) }}
 {{- end }}
 {{- end }}
-{{- if eq $options.namespace "${SHARED_NAMESPACE}" }}
-{{- fail "${SHARED_NAMESPACE} holds the sources of copies. Install in another namespace" }}
+{{- with get (${literal(OTHER_USES)}) $options.namespace }}
+{{- fail (printf "%s %s. Install in another namespace" $options.namespace .) }}
 {{- end }}
 {{- $names := ${literal(spellings)} }}
 {{- $resources := ${literal(resources)} }}

@@ -1,9 +1,8 @@
 /** Installation options that stand for the chart's values, and what takes their place in a template. */
-import { DEFAULT_OPTIONS } from '../../src/api/installation.js';
+import { DEFAULT_OPTIONS, type InstallOptions, OPTION_ROWS } from '../../src/api/installation.js';
 import { Annotation } from '../../src/api/names.js';
 import { nameOfResource, type Resource, usualResources } from '../../src/api/object-kinds.js';
-import { isRecord, sameJson, uniqueBy } from '../../src/support/json.js';
-import { type InstallProps, MOST_PODS } from '../options.js';
+import { isRecord, sameJson, uniqueBy } from '../../src/util/json.js';
 import { clusterPermissions } from '../permissions.js';
 import { linesOf, raw, rewrite, valueOf } from './template.js';
 
@@ -17,30 +16,40 @@ const KNOWN_KINDS = uniqueBy(
 );
 const otherKind = (index: number): Resource => ({ plural: `placeholder-plural-${index}`, group: 'placeholder-group' });
 
-export const PLACEHOLDERS = {
-  namespace: 'placeholder-namespace',
-  image: 'placeholder-image',
-  maxPods: MOST_PODS - 1,
-  roles: ['placeholder-role'],
+const STAND_INS = OPTION_ROWS.flatMap(([name, { placeholder }]) =>
+  placeholder === undefined ? [] : [{ name, placeholder, variable: `$options.${name}` }],
+);
+
+export const PLACEHOLDERS: InstallOptions = {
+  ...DEFAULT_OPTIONS,
+  ...Object.fromEntries(STAND_INS.map(({ name, placeholder }) => [name, placeholder])),
   // Whatever a chart puts between two of the other kinds, it puts there for the known kind between them.
   objectKinds: [otherKind(0), ...KNOWN_KINDS.flatMap((kind, i) => [kind, otherKind(i + 1)])].map(nameOfResource),
-} satisfies InstallProps;
+};
 
 /** The objects, which were synthesized with `PLACEHOLDERS`, as lines of a template. */
 export function fillIn(objects: unknown[]): string[] {
+  // What is left of a placeholder after that is inside a longer text, such as a CEL rule.
   return linesOf(rewrite(objects, replacement) as unknown[]).map((line) =>
-    line
-      .replaceAll(PLACEHOLDERS.namespace, '{{ $options.namespace }}')
-      .replaceAll(JSON.stringify(PLACEHOLDERS.roles), '{{ toJson $options.roles }}'),
+    STAND_INS.reduce(
+      (text, { placeholder, variable }) =>
+        typeof placeholder === 'string'
+          ? text.replaceAll(placeholder, `{{ ${variable} }}`)
+          : text.replaceAll(JSON.stringify(placeholder), `{{ toJson ${variable} }}`),
+      line,
+    ),
   );
 }
 
 function replacement(node: unknown): unknown {
-  if (node === PLACEHOLDERS.namespace) return valueOf('$options.namespace');
-  if (node === PLACEHOLDERS.image) return valueOf('$options.image');
-  if (node === PLACEHOLDERS.maxPods) return valueOf('$options.maxPods');
-  if (node === PLACEHOLDERS.roles[0]) return raw('{{- range $options.roles }}\n- {{ toJson . }}\n{{- end }}');
+  for (const { placeholder, variable } of STAND_INS) {
+    if (node === placeholder) return valueOf(variable);
+    if (typeof placeholder === 'object' && node === placeholder[0])
+      return raw(`{{- range ${variable} }}\n- {{ toJson . }}\n{{- end }}`);
+  }
   if (Array.isArray(node)) return withKindLoop(node);
+  if (isRecord(node) && node.served === true)
+    return { ...node, storage: valueOf(`(eq $options.storageVersion ${JSON.stringify(node.name)})`) };
   const recorded = isRecord(node) && node[Annotation.installOptions];
   if (typeof recorded !== 'string') return node;
   const fields = Object.keys(JSON.parse(recorded) as object).map((key) => `"${key}":{{ toJson $options.${key} }}`);

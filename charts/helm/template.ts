@@ -4,7 +4,7 @@
  */
 import { Yaml } from 'cdk8s';
 import { diffArrays } from 'diff';
-import { isRecord, mapValues } from '../../src/support/json.js';
+import { isRecord, mapValues } from '../../src/util/json.js';
 
 /** A line of a template, or several that stay together, and the conditions under which it is output. */
 interface Line {

@@ -1,11 +1,9 @@
 /** The chart's values. One schema gives `values.schema.json`, and `values.yaml` with its comments. */
 import { Document, isMap, isScalar } from 'yaml';
-import { DEFAULT_OPTIONS, type InstallOptions, isGiven, type OptionName } from '../../src/api/installation.js';
-import { COPIES_NAME, SYSTEM_NAMESPACE } from '../../src/api/names.js';
-import { nameOfResource, RESOURCE_NAME, usualResources } from '../../src/api/object-kinds.js';
-import { DNS_LABEL, DURATION, QUALIFIED_NAME } from '../../src/api/schema.js';
-import { mapValues } from '../../src/support/json.js';
-import { IMAGE, MOST_PODS, ROLE_NAME } from '../options.js';
+import { DEFAULT_OPTIONS, type InstallOptions, isGiven, type OptionName, OPTIONS } from '../../src/api/installation.js';
+import { SYSTEM_NAMESPACE } from '../../src/api/names.js';
+import { QUALIFIED_NAME } from '../../src/api/schema.js';
+import { mapValues } from '../../src/util/json.js';
 
 type Value = { description: string; default?: unknown; properties?: Values } & Record<string, unknown>;
 type Values = Record<string, Value>;
@@ -35,42 +33,15 @@ export const POD_VALUES: Values = {
   }),
 };
 
-function optionValues(options: InstallOptions): Record<OptionName, Value> {
-  return {
-    image: value('string', "The worker's image.", options.image, { pattern: IMAGE }),
-    namespace: value(
-      'string',
-      `The worker's namespace. Empty: the release's, or ${SYSTEM_NAMESPACE} if that is "default".`,
-      options.namespace === SYSTEM_NAMESPACE ? '' : options.namespace,
-      { pattern: `^$|${DNS_LABEL}`, maxLength: 63 },
-    ),
-    maxPods: value('integer', 'The most that spec.pods may be.', options.maxPods, { minimum: 1, maximum: MOST_PODS }),
-    roles: value('array', 'The ClusterRoles that members may be given.', options.roles, {
-      minItems: 1,
-      items: { type: 'string', pattern: ROLE_NAME, not: { const: COPIES_NAME } },
-    }),
-    objectKinds: value(
-      'array',
-      'All the kinds that objects may hold, each as Role or as <plural>.<group>. For Secrets, use copySecrets.',
-      options.objectKinds,
-      {
-        items: {
-          type: 'string',
-          anyOf: [
-            { enum: usualResources().map(nameOfResource) },
-            { pattern: RESOURCE_NAME, not: { const: 'secrets' } },
-          ],
-        },
-      },
-    ),
-    copySecrets: value('boolean', 'Whether copies may name Secrets.', options.copySecrets),
-    maxGrant: value('string', 'The longest that a grant may last, such as 12h or 7d.', options.maxGrant, {
-      pattern: DURATION,
-    }),
-    policies: value('boolean', 'The admission policies. They need Kubernetes 1.30.', options.policies),
-    webapps: value('boolean', "WebApp, and the worker's rights over workloads.", options.webapps),
-    claims: value('boolean', "TeamSpaceClaim, and the worker's right to create TeamSpaces.", options.claims),
-  };
+function optionValue(options: InstallOptions, name: OptionName): Value {
+  const { description, ...limits } = OPTIONS[name].value;
+  // An empty namespace stands for the release's.
+  const initial = name === 'namespace' && options[name] === SYSTEM_NAMESPACE ? '' : options[name];
+  const type = Array.isArray(initial) ? 'array' : typeof initial === 'number' ? 'integer' : typeof initial;
+  // A default in values.yaml could not be told from a value that was given.
+  return isGiven(options, name)
+    ? { type, description, ...limits, default: initial }
+    : { type, description: `${description} Default: ${JSON.stringify(initial)}`, ...limits };
 }
 
 export function chartValues(options: InstallOptions, pods: { replicas: unknown; resources: unknown }): Values {
@@ -80,12 +51,7 @@ export function chartValues(options: InstallOptions, pods: { replicas: unknown; 
       labels: value('object', 'The labels by which your Prometheus selects it.', {}, TEXT_MAP),
     });
   return {
-    // A default in values.yaml could not be told from a value that was given.
-    ...mapValues(optionValues(options), ({ default: initial, ...option }, name) =>
-      isGiven(options, name as OptionName)
-        ? { ...option, default: initial }
-        : { ...option, description: `${option.description} Default: ${JSON.stringify(initial)}` },
-    ),
+    ...mapValues<unknown, Value>(OPTIONS, (_, name) => optionValue(options, name as OptionName)),
     replicas: value('integer', 'How many pods run. One of them leads.', pods.replicas, { minimum: 0 }),
     resources: value('object', "The worker's requests and limits.", pods.resources),
     ...POD_VALUES,

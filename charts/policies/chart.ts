@@ -1,11 +1,16 @@
 import { ApiObject, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
+import type { InstallProps } from '../../src/api/installation.js';
+import { NEVER_PRUNED } from '../../src/api/tracking.js';
 import { POLICY, POLICY_BINDING } from '../../src/kube/builtin.js';
-import { INSTALLATION_LABELS, type InstallProps, NEVER_PRUNED, resolveOptions } from '../options.js';
+import { INSTALLATION_LABELS, resolveOptions } from '../options.js';
 import { confinement } from './confinement.js';
 import { DELETION_POLICIES } from './deletion.js';
 import { guardRails } from './guard-rails.js';
 import { NODE_ACCESS_POLICIES } from './node-access.js';
+import { REQUEST_POLICIES } from './requests.js';
+import { RULE_POLICIES } from './rules.js';
+import { SLEEP_POLICIES } from './sleep.js';
 
 /** ValidatingAdmissionPolicies run inside the API server, so they hold while the worker is down. They need Kubernetes 1.30. */
 export class PoliciesChart extends Chart {
@@ -16,10 +21,14 @@ export class PoliciesChart extends Chart {
       ...DELETION_POLICIES,
       ...guardRails(options),
       ...NODE_ACCESS_POLICIES,
+      ...RULE_POLICIES,
+      ...REQUEST_POLICIES,
+      ...SLEEP_POLICIES,
       ...confinement(options),
     ]) {
       const { name, rules, except, namespaceSelector = {}, objectSelector = {}, when, variables, validations } = policy;
       const { params, warns } = policy;
+      const bindings = policy.bindings ?? { '': { validationActions: [warns ? 'Warn' : 'Deny'] } };
       const metadata = { name, annotations: NEVER_PRUNED };
       new ApiObject(this, name, {
         apiVersion: POLICY.apiVersion,
@@ -41,16 +50,18 @@ export class PoliciesChart extends Chart {
           validations: validations.map((validation) => ({ ...validation, reason: 'Forbidden' })),
         },
       });
-      new ApiObject(this, `${name}-binding`, {
-        apiVersion: POLICY_BINDING.apiVersion,
-        kind: POLICY_BINDING.kind,
-        metadata,
-        spec: {
-          policyName: name,
-          validationActions: [warns ? 'Warn' : 'Deny'],
-          paramRef: params && { selector: {}, parameterNotFoundAction: 'Allow' },
-        },
-      });
+      for (const [suffix, { validationActions, namespaceSelector }] of Object.entries(bindings))
+        new ApiObject(this, `${name}${suffix}-binding`, {
+          apiVersion: POLICY_BINDING.apiVersion,
+          kind: POLICY_BINDING.kind,
+          metadata: { ...metadata, name: name + suffix },
+          spec: {
+            policyName: name,
+            validationActions,
+            matchResources: namespaceSelector && { matchPolicy: 'Equivalent', namespaceSelector, objectSelector: {} },
+            paramRef: params && { selector: {}, parameterNotFoundAction: 'Allow' },
+          },
+        });
     }
   }
 }

@@ -1,22 +1,26 @@
 /** Confines the worker's own account. RBAC alone cannot: `bind` on `admin` holds in every namespace. */
 import type { InstallOptions } from '../../src/api/installation.js';
+import { MEMBERSHIP } from '../../src/api/membership.js';
 import {
   Annotation,
   ARCHIVE_NAMESPACE,
   bindingName,
   CLAIM_SEPARATOR,
+  GROUP,
   Label,
+  MEMBERS_NAMESPACE,
   NAMESPACE_PREFIX,
+  OTHER_USES,
   PolicyName,
-  SHARED_NAMESPACE,
 } from '../../src/api/names.js';
+import { TEAMSPACE_REQUEST } from '../../src/api/teamspace-request.js';
 import { reservedNamespaces, TEAMSPACE } from '../../src/api/teamspace.js';
 import { WEBAPP } from '../../src/api/webapp.js';
-import { TEAM_CHILDREN, TEAM_QUOTA } from '../../src/controllers/teamspace/children.js';
-import { CLAIMED_FIELDS } from '../../src/controllers/teamspace/claimed.js';
-import { WEBAPP_CHILDREN } from '../../src/controllers/webapp/children.js';
-import { CONFIG_MAP, NAMESPACE, ROLE, ROLE_BINDING } from '../../src/kube/builtin.js';
+import { CONFIG_MAP, CRON_JOB, NAMESPACE, POD, POD_CONTROLLERS, ROLE, ROLE_BINDING } from '../../src/kube/builtin.js';
 import { groupOf, type Kind } from '../../src/kube/kinds.js';
+import { TEAM_CHILDREN, TEAM_QUOTA, WEBAPP_CHILDREN } from '../../src/team/model/children.js';
+import { CLAIMED_FIELDS } from '../../src/team/model/claim.js';
+import { SLEEPING_KINDS } from '../../src/team/sleep/overlay.js';
 import { workerUser } from '../options.js';
 import { ASSIGN } from '../permissions.js';
 import {
@@ -28,8 +32,10 @@ import {
   labelled,
   objectKindsOf,
   on,
+  onSubresource,
   owners,
   type Policy,
+  sameKeys,
   unchanged,
 } from './policy.js';
 
@@ -37,7 +43,15 @@ const ADDS_NO_SUBJECT = 'object.?subjects.orValue([]).all(s, s in oldObject.?sub
 
 export function confinement(options: InstallOptions): Policy[] {
   const when = { 'the-worker': `request.userInfo.username == '${workerUser(options)}'` };
-  return [ownNamespaces(options), ownObjects(options), installedRoles(), claimedTeams()].map((policy) => ({
+  return [
+    ownNamespaces(options),
+    ownObjects(options),
+    installedRoles(),
+    claimedTeams(),
+    finishedRequests(),
+    sleepingPods(),
+    retriedWorkloads(),
+  ].map((policy) => ({
     ...policy,
     when,
   }));
@@ -55,7 +69,7 @@ function ownNamespaces({ namespace }: InstallOptions): Policy {
       namedAfterTeam: `variables.team != '' && variables.name == '${NAMESPACE_PREFIX}' + variables.team`,
       reserved: `variables.name in ${JSON.stringify(reservedNamespaces(namespace))} || variables.name.startsWith('kube-')`,
       // For `createNamespace`.
-      isFree: `!variables.reserved && variables.name != '${SHARED_NAMESPACE}' && !variables.name.startsWith('${NAMESPACE_PREFIX}') && ${annotation('object', Annotation.origin)} != ''`,
+      isFree: `!variables.reserved && !(variables.name in ${JSON.stringify(Object.keys(OTHER_USES))}) && !variables.name.startsWith('${NAMESPACE_PREFIX}') && ${annotation('object', Annotation.origin)} != ''`,
       marked: any(
         `${label('oldObject', Label.team)} != ''`,
         `${annotation('oldObject', Annotation.origin)} != ''`,
@@ -83,7 +97,7 @@ function ownObjects(options: InstallOptions): Policy {
   const resourceIs = ({ plural }: Kind): string => `request.resource.resource == '${plural}'`;
   return {
     name: PolicyName.workerObjects,
-    rules: objectKindsOf(options, [...TEAM_CHILDREN, ...(webapps ? WEBAPP_CHILDREN : [CONFIG_MAP])]).map((kind) =>
+    rules: objectKindsOf(options, [...TEAM_CHILDREN, ROLE, ...(webapps ? WEBAPP_CHILDREN : [CONFIG_MAP])]).map((kind) =>
       on(kind, ['CREATE', 'UPDATE', 'DELETE'], kind === TEAM_QUOTA ? ['status'] : []),
     ),
     namespaceSelector: labelled(Label.team, 'DoesNotExist'),
@@ -99,6 +113,14 @@ function ownObjects(options: InstallOptions): Policy {
         `size(${owners('oldObject', WEBAPP)}) > 0 && size(${owners('object', WEBAPP)}) == 0`,
         ...['spec', 'data', 'subjects'].map(unchanged),
       ),
+      listsMembers: all(
+        `request.namespace == '${MEMBERS_NAMESPACE}' && (object == null ? oldObject : object).metadata.name.startsWith('${NAMESPACE_PREFIX}')`,
+        any(
+          `(object == null && (${any(resourceIs(ROLE_BINDING), resourceIs(ROLE))}))`,
+          `(${resourceIs(ROLE_BINDING)} && object.roleRef.kind == '${ROLE.kind}' && object.roleRef.name == object.metadata.name)`,
+          `(${resourceIs(ROLE)} && object.rules.all(r, r.apiGroups == ['${GROUP}'] && r.resources == ['${MEMBERSHIP.plural}']))`,
+        ),
+      ),
       // Access has to end in a namespace that lost our label, too.
       onlyRevokes: all(
         any(resourceIs(ROLE_BINDING), resourceIs(ROLE)),
@@ -112,7 +134,8 @@ function ownObjects(options: InstallOptions): Policy {
     },
     validations: [
       {
-        expression: 'variables.storesRecord || variables.onlyDetaches || variables.onlyRevokes',
+        expression:
+          'variables.storesRecord || variables.onlyDetaches || variables.onlyRevokes || variables.listsMembers',
         message: "The worker writes only in teams' namespaces",
       },
     ],
@@ -127,7 +150,11 @@ function installedRoles(): Policy {
     rules: [on(ROLE_BINDING, ['CREATE', 'UPDATE'])],
     validations: [
       {
-        expression: any(`${role}.check('${ASSIGN}').allowed()`, `(oldObject != null && ${ADDS_NO_SUBJECT})`),
+        expression: any(
+          `${role}.check('${ASSIGN}').allowed()`,
+          `(oldObject != null && ${ADDS_NO_SUBJECT})`,
+          `(request.namespace == '${MEMBERS_NAMESPACE}' && object.roleRef.kind == '${ROLE.kind}')`,
+        ),
         message: 'The worker gives only the roles that --roles names',
       },
     ],
@@ -158,6 +185,59 @@ function claimedTeams(): Policy {
         expression: 'variables.onlyFinalizers || (variables.wasClaimed && variables.isClaimed)',
         message:
           'The worker creates and changes only the TeamSpaces of claims, and only their amounts, class and expiry',
+      },
+    ],
+  };
+}
+
+function finishedRequests(): Policy {
+  return {
+    name: PolicyName.workerRequests,
+    rules: [on(TEAMSPACE_REQUEST, ['DELETE']), onSubresource(TEAMSPACE_REQUEST, ['UPDATE'], 'status')],
+    validations: [
+      {
+        expression: `object == null ? oldObject.?status.?finishedAt.hasValue() : ${unchanged('status.?denial')}`,
+        message: 'The worker deletes only a request that is finished, and neither makes nor removes a denial',
+      },
+    ],
+  };
+}
+
+function sleepingPods(): Policy {
+  const kinds = JSON.stringify(SLEEPING_KINDS.map(({ kind }) => kind));
+  return {
+    name: PolicyName.workerPods,
+    rules: [on(POD, ['DELETE'])],
+    variables: {
+      sleeps: all(
+        `${label('namespaceObject', Label.asleep)} != '' && ${label('namespaceObject', Label.team)} != ''`,
+        `oldObject.metadata.?ownerReferences.orValue([]).exists(o, o.?controller.orValue(false) && o.apiVersion.startsWith('apps/') && o.kind in ${kinds})`,
+      ),
+      // Where `--object-kinds` allows pods.
+      isDeclared: `${annotation('oldObject', Annotation.object)}.endsWith('/${POD.kind}/' + oldObject.metadata.name)`,
+    },
+    validations: [
+      {
+        expression: 'variables.sleeps || variables.isDeclared',
+        message: 'The worker deletes only the pods of ReplicaSets and StatefulSets, in a namespace that is asleep',
+      },
+    ],
+  };
+}
+
+/** A team that is retained is woken as its namespace is let go. */
+function retriedWorkloads(): Policy {
+  return {
+    name: PolicyName.workerWorkloads,
+    rules: [...POD_CONTROLLERS, CRON_JOB].map((kind) => onSubresource(kind, ['UPDATE'], 'status')),
+    validations: [
+      {
+        expression: all(
+          any(...[Label.team, Label.retainedFrom].map((key) => `${label('namespaceObject', key)} != ''`)),
+          ...['status', 'metadata.?labels', 'metadata.?ownerReferences', 'metadata.?finalizers'].map(unchanged),
+          sameKeys('annotations', `k != '${Annotation.quotaRaised}'`),
+        ),
+        message: `Of a team's workloads, the worker changes only the annotation ${Annotation.quotaRaised}`,
       },
     ],
   };

@@ -2,11 +2,11 @@
 import type { InstallOptions } from '../../src/api/installation.js';
 import { Annotation, bindingName, GROUP, Label, PolicyName, QUOTA_NAME } from '../../src/api/names.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
-import { TEAM_CHILDREN } from '../../src/controllers/teamspace/children.js';
-import { COPY_KINDS, WHOLE_KINDS } from '../../src/controllers/teamspace/objects/kinds.js';
 import { NAMESPACE, NETWORK_POLICY, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
-import { FIELD_MANAGER } from '../../src/kube/client.js';
 import { groupOf } from '../../src/kube/kinds.js';
+import { FIELD_MANAGER } from '../../src/kube/objects.js';
+import { TEAM_CHILDREN } from '../../src/team/model/children.js';
+import { COPY_KINDS, WHOLE_KINDS } from '../../src/team/objects/kinds.js';
 import { workerUser } from '../options.js';
 import {
   all,
@@ -17,8 +17,10 @@ import {
   labelled,
   objectKindsOf,
   on,
+  onSubresource,
   owners,
   type Policy,
+  sameKeys,
   unchanged,
 } from './policy.js';
 
@@ -119,13 +121,7 @@ function declaredObjects(options: InstallOptions): Policy {
 function quotaStatus(): Policy {
   return {
     name: PolicyName.quotaStatus,
-    rules: [
-      {
-        ...on(RESOURCE_QUOTA, ['UPDATE']),
-        resources: [`${RESOURCE_QUOTA.plural}/status`],
-        resourceNames: [QUOTA_NAME],
-      },
-    ],
+    rules: [{ ...onSubresource(RESOURCE_QUOTA, ['UPDATE'], 'status'), resourceNames: [QUOTA_NAME] }],
     namespaceSelector: labelled(Label.team),
     // Admission itself writes the status for every pod.
     when: { 'not-the-api-server': "request.userInfo.username != 'system:apiserver'" },
@@ -136,13 +132,6 @@ function quotaStatus(): Policy {
       },
     ],
   };
-}
-
-function sameKeys(field: string, isGuarded: string): string {
-  const [now, before] = ['object', 'oldObject'].map((subject) => `${subject}.metadata.?${field}`);
-  return all(
-    ...[now, before].map((map) => `${map}.orValue({}).all(k, !(${isGuarded}) || ${now}[?k] == ${before}[?k])`),
-  );
 }
 
 function namespaceMetadata(): Policy {

@@ -1,11 +1,14 @@
 /**
- * Keeps a team's pods off the node, and its Services off others' addresses. Only what is new is judged, and nobody is exempt:
+ * Keeps a team's pods off the node, and its Services off others' addresses. Only what is new is checked, and nobody is exempt:
  * pods are made by controllers, whoever wrote the template. Each test is a match condition, the cheapest way to admit.
  */
 import { Label, PolicyName } from '../../src/api/names.js';
 import { containerFindings, NodeAccess, podFindings, podSpecOf } from '../../src/api/node-access.js';
 import { CRON_JOB, DEPLOYMENT, POD, SERVICE, WORKLOADS } from '../../src/kube/builtin.js';
-import { label, on, type Policy } from './policy.js';
+import { OUTSIDE_RANGES } from '../../src/team/rules/checks.js';
+import { findingVariables, markVariables, OBJECTS } from '../../src/team/rules/scopes.js';
+import { label, on, onSubresource, type Policy } from './policy.js';
+import { reported } from './rules.js';
 
 const IS_TEAMS = { key: Label.team, operator: 'Exists' };
 const NOT_ENFORCED = { key: Label.podSecurity, operator: 'DoesNotExist' };
@@ -35,7 +38,7 @@ function pods(name: string, marked: 'In' | 'NotIn', verb: string): Policy {
   const mark = { key: Label.nodeAccess, operator: marked, values: [NodeAccess.deny] };
   return {
     name,
-    rules: [on(POD, ['CREATE']), { ...on(POD, ['UPDATE']), resources: [`${POD.plural}/ephemeralcontainers`] }],
+    rules: [on(POD, ['CREATE']), onSubresource(POD, ['UPDATE'], 'ephemeralcontainers')],
     namespaceSelector: { matchExpressions: [IS_TEAMS, NOT_ENFORCED, mark] },
     when: { 'reaches-the-node': `size(${NEW_IN_POD}) > 0` },
     validations: objection(verb, 'pods that reach the node', NEW_IN_POD),
@@ -56,6 +59,10 @@ const TEMPLATES: Policy = {
 const NEW_ADDRESSES =
   'object.spec.?externalIPs.orValue([]).filter(a, oldObject == null || !(a in oldObject.spec.?externalIPs.orValue([])))';
 
+const ADDRESSES = { ...OBJECTS, checks: [OUTSIDE_RANGES] };
+const ADDRESS_WAY_OUT =
+  'To allow that, ask for the range in rules.externalIPs, or for podSecurity: privileged on the TeamSpace';
+
 const EXTERNAL_IPS: Policy = {
   name: PolicyName.externalIPs,
   rules: [on(SERVICE, ['CREATE', 'UPDATE'])],
@@ -63,7 +70,15 @@ const EXTERNAL_IPS: Policy = {
     matchExpressions: [IS_TEAMS, { key: Label.podSecurity, operator: 'NotIn', values: ['privileged'] }],
   },
   when: { 'adds-an-address': `size(${NEW_ADDRESSES}) > 0` },
-  validations: objection('may not add', 'externalIPs, which can take the traffic of others', NEW_ADDRESSES),
+  // It refuses under `mode: Warn` too, or trying out rules would open this up.
+  variables: { ...markVariables(ADDRESSES), ...findingVariables(ADDRESSES) },
+  validations: [
+    {
+      expression: 'size(variables.found[0]) == 0',
+      message: `This team may not add such externalIPs, which can take the traffic of others. ${ADDRESS_WAY_OUT}`,
+      messageExpression: `'TeamSpace ' + ${label('namespaceObject', Label.team)} + ' may not add externalIPs, which can take the traffic of others: ' + ${reported(OUTSIDE_RANGES, 0)} + '. ${ADDRESS_WAY_OUT}'`,
+    },
+  ],
 };
 
 export const NODE_ACCESS_POLICIES: Policy[] = [

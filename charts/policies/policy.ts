@@ -4,7 +4,7 @@ import { GROUP, Label } from '../../src/api/names.js';
 import { objectResources } from '../../src/api/object-kinds.js';
 import { SECRET } from '../../src/kube/builtin.js';
 import { defineKind, groupOf, type Kind } from '../../src/kube/kinds.js';
-import { uniqueBy } from '../../src/support/json.js';
+import { uniqueBy } from '../../src/util/json.js';
 
 type Operation = 'CREATE' | 'UPDATE' | 'DELETE';
 
@@ -19,6 +19,8 @@ export interface Policy {
   params?: Kind;
   /** It admits, with a warning. */
   warns?: true;
+  /** In place of its one binding: by the end of its name, what each does, and in which namespaces. */
+  bindings?: Record<string, { validationActions: string[]; namespaceSelector?: object }>;
   /** The policy applies only if all of these hold. */
   when?: Record<string, string>;
   /** Named expressions. Each is evaluated only if it is used. */
@@ -44,6 +46,11 @@ export const all = (...conditions: string[]): string => conditions.map((conditio
 export const any = (...conditions: string[]): string => conditions.join(' || ');
 export const unchanged = (field: string): string => `object.?${field} == oldObject.?${field}`;
 
+/** Only through that subresource. */
+export function onSubresource(kind: Kind, operations: Operation[], subresource: string): object {
+  return { ...on(kind, operations), resources: [`${kind.plural}/${subresource}`] };
+}
+
 export function labelled(key: string, operator: 'Exists' | 'DoesNotExist' = 'Exists'): object {
   return { matchExpressions: [{ key, operator }] };
 }
@@ -65,4 +72,12 @@ export function isMarkedForDeletion(subject: string): string {
 /** The list of references to owners of one of our kinds. */
 export function owners(subject: string, { kind }: Kind): string {
   return `${subject}.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion.startsWith('${GROUP}/') && o.kind == '${kind}')`;
+}
+
+/** Whether the labels or annotations for whose key `k` the condition holds are as they were. */
+export function sameKeys(field: string, isGuarded: string): string {
+  const [now, before] = ['object', 'oldObject'].map((subject) => `${subject}.metadata.?${field}`);
+  return all(
+    ...[now, before].map((map) => `${map}.orValue({}).all(k, !(${isGuarded}) || ${now}[?k] == ${before}[?k])`),
+  );
 }

@@ -62,18 +62,15 @@ const WHOLE: Check = {
   message: 'objects, devices and the bytes of a storage class are counted in whole numbers: write such as "1" or "2"',
 };
 
-function onValue({ holds, message, spelling }: Check): Rule {
-  return { rule: holds('self'), message, [ADMISSION_ONLY]: true, [SPELLING]: spelling };
-}
-
-function onValues(concerns: string, { holds, message, spelling }: Check): Rule {
-  const rule = `self.all(k, !(${concerns}) || ${holds('self[k]')})`;
+function admissionRule(rule: string, message: string, spelling: Rule[typeof SPELLING]): Rule {
   return { rule, message, [ADMISSION_ONLY]: true, [SPELLING]: spelling };
 }
 
-function onKeys(holds: string, message: string, spelling: (key: string) => string | undefined): Rule {
-  return { rule: `self.all(k, ${holds})`, message, [ADMISSION_ONLY]: true, [SPELLING]: (_, key = '') => spelling(key) };
-}
+const onValue = ({ holds, message, spelling }: Check): Rule => admissionRule(holds('self'), message, spelling);
+const onValues = (concerns: string, { holds, message, spelling }: Check): Rule =>
+  admissionRule(`self.all(k, !(${concerns}) || ${holds('self[k]')})`, message, spelling);
+const onKeys = (holds: string, message: string, spelling: (key: string) => string | undefined): Rule =>
+  admissionRule(`self.all(k, ${holds})`, message, (_, key = '') => spelling(key));
 
 export const CORES_RULE = onValue(CORES);
 export const BYTES_RULE = onValue(BYTES);

@@ -1,33 +1,31 @@
-import { type Static, Type } from '@sinclair/typebox';
+import { type Static, type TObject, Type } from '@sinclair/typebox';
 import { isDeleting, type KubeObject } from '../kube/objects.js';
-import { integer, object, oneOf, text } from './schema.js';
+import { integer, object, oneOf, required, text } from './fields.js';
 
 const condition = object('One aspect of the state, by the kstatus rules.', {
-  type: text('Ready is always there. The others are there only while they are true.'),
-  status: oneOf('Whether it holds.', ['True', 'False', 'Unknown']),
-  reason: text('The cause as one word, for scripts.'),
-  message: text('The cause and the next step, for people.'),
-  observedGeneration: integer('The generation that this was judged against.'),
-  lastTransitionTime: text('When the status last changed.', { format: 'date-time' }),
+  type: required(text('Ready is always there. The others are there only while they are true.')),
+  status: required(oneOf('Whether it holds.', ['True', 'False', 'Unknown'])),
+  reason: required(text('The cause as one word, for scripts.')),
+  message: required(text('The cause and the next step, for people.')),
+  observedGeneration: required(integer('The generation that this was judged against.')),
+  lastTransitionTime: required(text('When the status last changed.', { format: 'date-time' })),
 });
 
 export type Condition = Static<typeof condition>;
 
-export const conditions = Type.Array(condition, {
-  description: 'Ready, with Reconciling while a retry is pending, or Stalled while a person has to act.',
-  'x-kubernetes-list-type': 'map',
-  'x-kubernetes-list-map-keys': ['type'],
-});
+/** Every status begins with these. */
+export const commonStatus = {
+  observedGeneration: integer(
+    'The generation that was applied, or found impossible to apply. It stays behind while a retry is pending.',
+  ),
+  conditions: Type.Array(condition, {
+    description: 'Ready, with Reconciling while a retry is pending, or Stalled while a person has to act.',
+    'x-kubernetes-list-type': 'map',
+    'x-kubernetes-list-map-keys': ['type'],
+  }),
+};
 
-export const observedGeneration = integer(
-  'The generation that was applied, or found impossible to apply. It stays behind while a retry is pending.',
-);
-
-/** The part of a status that all our kinds share. */
-export interface CommonStatus {
-  observedGeneration?: number;
-  conditions?: Condition[];
-}
+export type CommonStatus = Partial<Static<TObject<typeof commonStatus>>>;
 
 export function findCondition(status: CommonStatus | undefined, type: string): Condition | undefined {
   return status?.conditions?.find((candidate) => candidate.type === type);

@@ -1,47 +1,27 @@
 /** The shapes of the built-in kinds that most `objects` have, so that a mistake is found with no cluster. */
-import { Type } from '@sinclair/typebox';
+import { type TProperties, type TSchema, Type } from '@sinclair/typebox';
 import { type KubeObject, LAST_APPLIED } from '../kube/objects.js';
-import { entry, filterKeys } from '../support/json.js';
+import { entry, filterKeys } from '../util/json.js';
 import { LIMIT_RULES } from './amount-rules.js';
-import { cidr } from './cidr.js';
+import { flag, integer, list, map, object, oneOf, required, text } from './fields.js';
+import { KEY_RULE, labelValue, quantity } from './formats.js';
 import { Annotation, GROUP } from './names.js';
-import { labelSelector } from './peer.js';
-import {
-  DNS_SUBDOMAIN,
-  flag,
-  integer,
-  list,
-  map,
-  matching,
-  object,
-  oneOf,
-  optional,
-  quantity,
-  type Rule,
-  type Schema,
-  text,
-} from './schema.js';
-import { KEY_RULE, labelValue, OUR_METADATA_KEY, quotaMap } from './settings.js';
-import { type Problem, schemaProblems } from './validate.js';
+import { cidr, labelSelector } from './peer.js';
+import { DNS_SUBDOMAIN, matching, type Rule, type Schema } from './schema.js';
+import { OUR_METADATA_KEY, quotaMap } from './spec-fields.js';
+import { type FieldError, schemaErrors } from './validate.js';
 
-type Fields = Parameters<typeof object>[1];
-type Field = Fields[string];
+const some = (fields: TProperties): TSchema => object('', fields);
+const many = (item: TSchema): TSchema => list('', item);
 
-const some = (fields: Fields, required: Fields = {}): Field =>
-  object('', {
-    ...required,
-    ...Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, optional(field)])),
-  });
-const many = (item: Field): Field => list('', item, {});
-
-const name = text('', { minLength: 1 });
+const name = required(text('', { minLength: 1 }));
 const words = many(text(''));
 const amounts = map('', quantity(''), undefined, ...LIMIT_RULES);
 const selector = labelSelector('', 1024);
 const peer = some({
   podSelector: selector,
   namespaceSelector: selector,
-  ipBlock: some({ except: many(cidr('')) }, { cidr: cidr('') }),
+  ipBlock: some({ cidr: required(cidr('')), except: many(cidr('')) }),
 });
 const portNumber = { minimum: 1, maximum: 65535 };
 const port = Type.Unsafe({ 'x-kubernetes-int-or-string': true, ...portNumber });
@@ -51,67 +31,55 @@ const files = map('', text(''), undefined, {
   message: 'each key must be letters, digits, "-", "_" and "."',
 });
 
-export const SUBJECT = some(
-  { apiGroup: text(''), namespace: text('') },
-  { kind: oneOf('', ['User', 'Group', 'ServiceAccount']), name },
-);
-export const POLICY_RULE = some({ resourceNames: words }, { apiGroups: words, resources: words, verbs: words });
+const kindOf = (...kinds: string[]): TSchema => required(oneOf('', kinds));
+const withSpec = (fields: TProperties): Schema => some({ spec: required(some(fields)) });
+
+export const SUBJECT = some({
+  kind: kindOf('User', 'Group', 'ServiceAccount'),
+  name,
+  apiGroup: text(''),
+  namespace: text(''),
+});
+export const POLICY_RULE = some({
+  apiGroups: required(words),
+  resources: required(words),
+  verbs: required(words),
+  resourceNames: words,
+});
+
+const limit = some({
+  type: name,
+  max: amounts,
+  min: amounts,
+  default: amounts,
+  defaultRequest: amounts,
+  maxLimitRequestRatio: map('', quantity('')),
+});
 
 const BODIES: Record<string, Schema> = {
   'v1 ServiceAccount': some({
-    imagePullSecrets: many(some({}, { name })),
-    secrets: many(some({}, { name })),
+    imagePullSecrets: many(some({ name })),
+    secrets: many(some({ name })),
     automountServiceAccountToken: flag(''),
   }),
   'v1 ConfigMap': some({ data: files, binaryData: files, immutable: flag('') }),
-  'v1 LimitRange': some(
-    {},
-    {
-      spec: some(
-        {},
-        {
-          limits: many(
-            some(
-              {
-                max: amounts,
-                min: amounts,
-                default: amounts,
-                defaultRequest: amounts,
-                maxLimitRequestRatio: map('', quantity(''), undefined),
-              },
-              { type: name },
-            ),
-          ),
-        },
-      ),
-    },
-  ),
-  'v1 ResourceQuota': some(
-    {},
-    {
-      spec: some({
-        hard: quotaMap('', '', undefined),
-        scopes: words,
-        scopeSelector: some({ matchExpressions: many(some({ values: words }, { scopeName: name, operator: name })) }),
-      }),
-    },
-  ),
-  'networking.k8s.io/v1 NetworkPolicy': some(
-    {},
-    {
-      spec: some({
-        podSelector: selector,
-        policyTypes: many(oneOf('', ['Ingress', 'Egress'])),
-        ingress: many(some({ from: many(peer), ports })),
-        egress: many(some({ to: many(peer), ports })),
-      }),
-    },
-  ),
+  'v1 LimitRange': withSpec({ limits: required(many(limit)) }),
+  'v1 ResourceQuota': withSpec({
+    hard: quotaMap('', '', undefined),
+    scopes: words,
+    scopeSelector: some({ matchExpressions: many(some({ scopeName: name, operator: name, values: words })) }),
+  }),
+  'networking.k8s.io/v1 NetworkPolicy': withSpec({
+    podSelector: selector,
+    policyTypes: many(oneOf('', ['Ingress', 'Egress'])),
+    ingress: many(some({ from: many(peer), ports })),
+    egress: many(some({ to: many(peer), ports })),
+  }),
   'rbac.authorization.k8s.io/v1 Role': some({ rules: many(POLICY_RULE) }),
-  'rbac.authorization.k8s.io/v1 RoleBinding': some(
-    { subjects: many(SUBJECT) },
-    { roleRef: some({ apiGroup: text('') }, { kind: oneOf('', ['Role', 'ClusterRole']), name }) },
-  ),
+  'rbac.authorization.k8s.io/v1 RoleBinding': some({
+    roleRef: required(some({ kind: kindOf('Role', 'ClusterRole'), name, apiGroup: text('') })),
+    subjects: many(SUBJECT),
+  }),
 };
 
 const OURS_RULE: Rule = {
@@ -119,13 +87,11 @@ const OURS_RULE: Rule = {
   message: `keys under ${GROUP} are reserved, but for ${Annotation.prune}, and so is kubectl's own`,
 };
 const metadata = (form: Rule): Schema =>
-  some(
-    {
-      labels: map('', labelValue, undefined, KEY_RULE, OURS_RULE),
-      annotations: map('', text(''), undefined, KEY_RULE, OURS_RULE),
-    },
-    { name: text('', { maxLength: 253 }, form) },
-  );
+  some({
+    name: required(text('', { maxLength: 253 }, form)),
+    labels: map('', labelValue, undefined, KEY_RULE, OURS_RULE),
+    annotations: map('', text(''), undefined, KEY_RULE, OURS_RULE),
+  });
 const STRICT_METADATA = metadata(matching(`^${DNS_SUBDOMAIN}$`, 'must be lower-case letters, digits, "-" and "."'));
 const METADATA = metadata(matching('^[^/%.][^/%]*$', 'must not start with ".", or have "/" or "%"'));
 
@@ -135,15 +101,13 @@ export function bodyOf(object: KubeObject): Record<string, unknown> {
   return filterKeys(object, (key) => !ENVELOPE.includes(key));
 }
 
-/** Of any other kind, only the API server can judge the body. */
-export function manifestProblems(manifest: KubeObject): Problem[] {
-  const [schema, body] = [entry(BODIES, `${manifest.apiVersion} ${manifest.kind}`), bodyOf(manifest)];
+/** Of any other kind, only the API server can check the body. */
+export function manifestErrors(manifest: KubeObject): FieldError[] {
+  const schema = entry(BODIES, `${manifest.apiVersion} ${manifest.kind}`);
+  const body = bodyOf(manifest);
   const strictName = schema && !manifest.kind.startsWith('Role');
+  const errors = schemaErrors(strictName ? STRICT_METADATA : METADATA, manifest.metadata, ['metadata']);
+  if (schema) return [...errors, ...schemaErrors(schema, body, [])];
   const oddFields = Object.keys(body).filter((key) => !/^[A-Za-z][-\w]*$/.test(key));
-  return [
-    ...schemaProblems(strictName ? STRICT_METADATA : METADATA, manifest.metadata, ['metadata']),
-    ...(schema
-      ? schemaProblems(schema, body, [])
-      : oddFields.map((key) => ({ path: [key], message: 'is not a known field' }))),
-  ];
+  return [...errors, ...oddFields.map((key) => ({ path: [key], message: 'is not a known field' }))];
 }

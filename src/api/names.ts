@@ -1,8 +1,14 @@
 /** Every name that users' manifests and scripts rely on. */
 
 export const GROUP = 'platform.labhub.io';
+/** All have one schema, so the API server converts by changing `apiVersion` alone. */
+export const VERSIONS = ['v1alpha1', 'v1beta1'] as const;
+/** What the worker and the commands speak. It is in the ownerReferences that they write, which every release has to follow. */
 export const VERSION = 'v1alpha1';
 export const API_VERSION = `${GROUP}/${VERSION}`;
+/** What people write, and commands print. */
+export const PREFERRED_API_VERSION = `${GROUP}/v1beta1`;
+export const API_VERSIONS = VERSIONS.map((version) => `${GROUP}/${version}` as const);
 
 /** The worker's ServiceAccount, Deployment and Lease. */
 export const WORKER_NAME = 'teamspace';
@@ -11,6 +17,10 @@ export const ARCHIVE_NAMESPACE = 'teamspace-archive';
 
 /** Holds the sources of `copies`. */
 export const SHARED_NAMESPACE = 'teamspace-shared';
+/** Holds a Role and a binding for each team, from which a member learns of their own teams. */
+export const MEMBERS_NAMESPACE = 'teamspace-members';
+/** The ClusterRole that lets a member make requests. */
+export const REQUESTER_NAME = 'teamspace-requester';
 /** The ClusterRole, and its binding in a team's namespace, that let the worker keep copies of Secrets there. */
 export const COPIES_NAME = 'teamspace-copies';
 
@@ -33,6 +43,10 @@ export const Label = {
   networkLocked: `${GROUP}/network-locked`,
   /** `Deny` on a team's namespace, or `Warn` if it had pods that reach the node when it became a team's or was first checked. */
   nodeAccess: `${GROUP}/node-access`,
+  /** On a namespace that has rules: their mode. The admission policies select on it. */
+  rules: `${GROUP}/rules`,
+  /** On a namespace that is asleep. The admission policies select on it. */
+  asleep: `${GROUP}/asleep`,
   /** On a namespace that waits for its deletion. `pending.ts` has its form. */
   pendingDeletion: `${GROUP}/pending-deletion`,
   record: `${GROUP}/record`,
@@ -66,7 +80,7 @@ export const Annotation = {
   lifecycle: `${GROUP}/lifecycle`,
   /** On a TeamSpace that was made for a claim: when its ttl began. A restore changes the creationTimestamp. */
   claimedAt: `${GROUP}/claimed-at`,
-  /** On a quota that a grant has raised, as JSON: the limits that it goes back to. */
+  /** On a quota that a grant, a loan or sleep has changed, as JSON: the limits that it goes back to. */
   unraised: `${GROUP}/unraised`,
   /** On a quota. It is written only to change the quota's version. */
   fence: `${GROUP}/fence`,
@@ -84,7 +98,12 @@ export const Annotation = {
   configHash: `${GROUP}/config-hash`,
   /** On a WebApp's Deployment: the step of a rollout at which its ReplicaSet was last made to try again. */
   retried: `${GROUP}/retried`,
+  /** On a workload that lacked pods when its quota rose: when. Any write makes its controller try again. */
+  quotaRaised: `${GROUP}/quota-raised`,
 } as const;
+
+/** How the annotations begin that hold a namespace's rules. `team/rules/marks.ts` has their form. */
+export const RULE_MARK_PREFIX = `${GROUP}/rules.`;
 
 /** Helm puts these on the objects of a release. */
 export const HELM_RELEASE = 'meta.helm.sh/release-name';
@@ -114,8 +133,24 @@ export const PolicyName = {
   networkLock: 'teamspace-network-lock',
   nodeAccess: 'teamspace-node-access',
   externalIPs: 'teamspace-external-ips',
+  podRules: 'teamspace-rules-pods',
+  objectRules: 'teamspace-rules-objects',
+  templateRules: 'teamspace-rules-templates',
+  callers: 'teamspace-check-names',
+  wakers: 'teamspace-check-wake',
+  sleepingCronJobs: 'teamspace-sleep-cronjobs',
+  requestStatus: 'teamspace-protect-request-status',
   workerNamespaces: 'teamspace-confine-worker-namespaces',
   workerTeams: 'teamspace-confine-worker-teamspaces',
   workerBindings: 'teamspace-confine-worker-bindings',
+  workerRequests: 'teamspace-confine-worker-requests',
+  workerPods: 'teamspace-confine-worker-pods',
+  workerWorkloads: 'teamspace-confine-worker-workloads',
   workerObjects: 'teamspace-confine-worker-objects',
 } as const;
+
+/** The namespaces of the installation that are neither for the worker nor for a team. */
+export const OTHER_USES: Record<string, string> = {
+  [SHARED_NAMESPACE]: 'holds the sources of copies',
+  [MEMBERS_NAMESPACE]: "lists teams' members",
+};

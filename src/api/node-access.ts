@@ -2,9 +2,9 @@
  * What lets a pod reach its node: the parts of Pod Security's `baseline` that give a way onto the host. The rule is CEL,
  * so that the admission policies, the worker and the commands all go by one text.
  */
-import { Environment } from '@marcbachmann/cel-js';
 import { CRON_JOB, POD, REPLICA_SET } from '../kube/builtin.js';
 import type { KubeObject } from '../kube/objects.js';
+import { evaluateCel } from './cel.js';
 import { Label } from './names.js';
 
 /** The values of `Label.nodeAccess`. */
@@ -44,18 +44,13 @@ export function podSpecOf(subject: string, kind: string): string {
   return `${subject}.spec${kind === CRON_JOB.kind ? '.jobTemplate.spec' : ''}.template.spec`;
 }
 
-const cel = new Environment({ unlistedVariablesAreDyn: true, enableOptionalTypes: true });
-const programs = new Map<string, (variables: Record<string, unknown>) => unknown>();
-
 /** How a stored pod, or those of a stored template, reach the node. */
 export function nodeAccessOf(object: KubeObject): string[] {
   if (isOldRevision(object)) return [];
-  const program = programs.get(object.kind) ?? cel.parse(podFindings(podSpecOf('object', object.kind)));
-  programs.set(object.kind, program);
-  return program({ object }) as string[];
+  return evaluateCel(podFindings(podSpecOf('object', object.kind)), { object }) as string[];
 }
 
-/** A Deployment keeps its history as empty ReplicaSets, and is itself judged by its present template. */
+/** A Deployment keeps its history as empty ReplicaSets, and is itself checked by its present template. */
 function isOldRevision({ kind, metadata, spec }: KubeObject): boolean {
   const controlled = metadata.ownerReferences?.some((owner) => owner.kind === 'Deployment');
   return kind === REPLICA_SET.kind && controlled === true && (spec as { replicas?: number }).replicas === 0;
@@ -65,4 +60,9 @@ function isOldRevision({ kind, metadata, spec }: KubeObject): boolean {
 export function nodeAccessMode(labels: Record<string, string> = {}): 'PodSecurity' | 'Unmarked' | 'Deny' | 'Warn' {
   if (labels[Label.podSecurity] !== undefined) return 'PodSecurity';
   return Object.values(NodeAccess).find((mark) => mark === labels[Label.nodeAccess]) ?? 'Unmarked';
+}
+
+/** A Service with `externalIPs` can take the traffic of others. */
+export function hasExternalIPs({ spec }: KubeObject): boolean {
+  return Boolean((spec as { externalIPs?: string[] }).externalIPs?.length);
 }

@@ -1,4 +1,5 @@
 /** The kinds that `objects` may hold, as `--object-kinds` names them. */
+import { groupOf, usualPlural } from '../kube/kinds.js';
 import { DNS_SUBDOMAIN } from './schema.js';
 
 /** What RBAC and admission policies call a kind. */
@@ -35,14 +36,6 @@ export function usualResources(): Resource[] {
   return [...BUILT_IN.values()];
 }
 
-/** For where there is no cluster to ask. */
-export function usualPlural(kind: string): string {
-  return `${kind
-    .toLowerCase()
-    .replace(/(?<=[^aeiou])y$/, 'ie')
-    .replace(/(?<=s|x|ch|sh)$/, 'e')}s`;
-}
-
 /** `name` is a built-in kind such as `Role`, or `<plural>.<group>`. Unset if it is neither, or is Secret. */
 export function resourceNamed(name: string): Resource | undefined {
   const [, plural, group = ''] = new RegExp(RESOURCE_NAME).exec(name) ?? [];
@@ -54,10 +47,11 @@ export function nameOfResource({ plural, group }: Resource): string {
   return kind ?? (group ? `${plural}.${group}` : plural);
 }
 
-export function objectResources({
-  objectKinds = DEFAULT_OBJECT_KINDS,
-}: {
-  objectKinds?: readonly string[];
-}): Resource[] {
+/** As `--object-kinds` names it. Where there is no cluster to ask, the plural is the usual one. */
+export function nameOfKind(type: { apiVersion: string; kind: string; plural?: string }): string {
+  return nameOfResource({ plural: type.plural ?? usualPlural(type.kind), group: groupOf(type) });
+}
+
+export function objectResources({ objectKinds }: { objectKinds: readonly string[] }): Resource[] {
   return objectKinds.flatMap((name) => resourceNamed(name) ?? []);
 }

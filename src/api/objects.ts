@@ -1,8 +1,9 @@
 /** The fields `objects` and `copies`, and the status' record of what was made from them. */
 import { type Static, Type } from '@sinclair/typebox';
 import type { KubeObject } from '../kube/objects.js';
+import { flag, list, map, object, oneOf, required, text } from './fields.js';
 import { ISOLATION_NAME, LIMITS_NAME, QUOTA_NAME, SHARED_NAMESPACE } from './names.js';
-import { DNS_SUBDOMAIN, flag, list, map, matching, object, oneOf, optional, text } from './schema.js';
+import { DNS_SUBDOMAIN, matching } from './schema.js';
 
 export const OWN_NAMES: Record<string, string> = {
   ResourceQuota: QUOTA_NAME,
@@ -14,25 +15,23 @@ export const OWN_NAME = 'the worker makes an object of this name itself: choose 
 
 const strings = (description: string): ReturnType<typeof map> => map(description, text('The value.'), 64);
 
+const A_VERSION = matching(`^(${DNS_SUBDOMAIN}/)?[a-z][a-z0-9]*$`, 'must be such as "v1" or "networking.k8s.io/v1"');
+const A_KIND = matching('^[A-Za-z][-A-Za-z0-9]*$', 'must be a kind, such as "ConfigMap"');
+const A_SOURCE = matching(`^${DNS_SUBDOMAIN}$`, 'must be the name of a Secret or a ConfigMap');
+
 const manifest = Type.Unsafe<KubeObject>({
   ...object(
     'A whole manifest, with no namespace. In its strings, $(TEAMSPACE), $(NAMESPACE) and $(PARENT) are replaced.',
     {
-      apiVersion: text(
-        'Its group and version.',
-        { maxLength: 317 },
-        matching(`^(${DNS_SUBDOMAIN}/)?[a-z][a-z0-9]*$`, 'must be such as "v1" or "networking.k8s.io/v1"'),
+      apiVersion: required(text('Its group and version.', { maxLength: 317 }, A_VERSION)),
+      kind: required(text('Its kind. Which are allowed is chosen at installation.', { maxLength: 63 }, A_KIND)),
+      metadata: required(
+        object('Its metadata.', {
+          name: required(text('Its name.', { minLength: 1, maxLength: 253 })),
+          labels: strings('Its labels.'),
+          annotations: strings('Its annotations.'),
+        }),
       ),
-      kind: text(
-        'Its kind. Which are allowed is chosen at installation.',
-        { maxLength: 63 },
-        matching('^[A-Za-z][-A-Za-z0-9]*$', 'must be a kind, such as "ConfigMap"'),
-      ),
-      metadata: object('Its metadata.', {
-        name: text('Its name.', { minLength: 1, maxLength: 253 }),
-        labels: optional(strings('Its labels.')),
-        annotations: optional(strings('Its annotations.')),
-      }),
     },
     {
       rule: "self.kind != 'Secret' || self.apiVersion != 'v1'",
@@ -50,12 +49,8 @@ const manifest = Type.Unsafe<KubeObject>({
 });
 
 const copy = object(`An object of the namespace ${SHARED_NAMESPACE}.`, {
-  kind: oneOf('A Secret takes an installation made with --copy-secrets.', ['Secret', 'ConfigMap']),
-  name: text(
-    'Its name, there and here.',
-    { maxLength: 253 },
-    matching(`^${DNS_SUBDOMAIN}$`, 'must be the name of a Secret or a ConfigMap'),
-  ),
+  kind: required(oneOf('A Secret takes an installation made with --copy-secrets.', ['Secret', 'ConfigMap'])),
+  name: required(text('Its name, there and here.', { maxLength: 253 }, A_SOURCE)),
 });
 
 export const objects = list(
@@ -66,18 +61,16 @@ export const objects = list(
 export const copies = list('Objects that are kept equal to their sources.', copy, { maxItems: 64 });
 
 const entry = object('One of them.', {
-  apiVersion: text('Its group and version.'),
-  kind: text('Its kind.'),
-  name: text('Its name.'),
-  uid: optional(text('Set once it has been written.')),
-  declared: optional(text("A digest of what was applied. For a copy, the source's resourceVersion.")),
-  once: optional(flag('A Job that Kubernetes deletes when it has run. It is made once for each version of it.')),
-  fields: optional(
-    text("A digest of the worker's entry in its managedFields, where the body is not wholly the worker's."),
-  ),
+  apiVersion: required(text('Its group and version.')),
+  kind: required(text('Its kind.')),
+  name: required(text('Its name.')),
+  uid: text('Set once it has been written.'),
+  declared: text("A digest of what was applied. For a copy, the source's resourceVersion."),
+  once: flag('A Job that Kubernetes deletes when it has run. It is made once for each version of it.'),
+  fields: text("A digest of the worker's entry in its managedFields, where the body is not wholly the worker's."),
 });
 
-export const inventory = list('The objects and copies that the worker has written, or is about to.', entry, {});
+export const inventory = list('The objects and copies that the worker has written, or is about to.', entry);
 
 export type Copy = Static<typeof copy>;
 export type InventoryEntry = Static<typeof entry>;

@@ -2,7 +2,7 @@
  * Lets a stored value pass the rules that only refuse new input, for as long as it stays the same. The API server does
  * that by itself for an edit, but before 1.33 not for a write of the status.
  */
-import { mapValues, nonEmpty } from '../support/json.js';
+import { mapValues, nonEmpty } from '../util/json.js';
 import { ADMISSION_ONLY, INSTALLED_VALUES, type Rule, type Schema } from './schema.js';
 
 const RULES = 'x-kubernetes-validations';
@@ -40,10 +40,8 @@ function keepingInstalledValues(schema: Schema): Schema {
   const [name, field] = Object.entries(schema.items?.properties ?? {}).find(([, one]) => one[INSTALLED_VALUES]) ?? [];
   if (!name || !field) return schema;
   const values = JSON.stringify(field.enum);
-  const [allowed, message] = [
-    `x.${name} in ${values}`,
-    `each ${name} must be one of ${values}, which are chosen at installation`,
-  ];
+  const allowed = `x.${name} in ${values}`;
+  const message = `each ${name} must be one of ${values}, which are chosen at installation`;
   // As two rules, since the API server prices an optional list as if it had no limit.
   const rules: Rule[] = [
     { rule: `oldSelf.hasValue() || self.all(x, ${allowed})`, message, optionalOldSelf: true },

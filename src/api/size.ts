@@ -1,6 +1,6 @@
 /** How large an object may be, so that what the CRDs accept can also be applied, and has room for its status. */
 import { type KubeObject, LAST_APPLIED } from '../kube/objects.js';
-import { filterKeys } from '../support/json.js';
+import { filterKeys } from '../util/json.js';
 import { ADMISSION_ONLY, type Rule } from './schema.js';
 
 export const KIB = 1024;
@@ -38,7 +38,7 @@ export function totalRule(size: string, most: number, what: string): Rule {
   };
 }
 
-/** `text` is CEL for the text of `x`. What was stored before this rule came is judged by its real size alone. */
+/** `text` is CEL for the text of `x`. What was stored before this rule came is bounded by its real size alone. */
 export function storedTotalRule(text: string, most: number, what: string): Rule {
   const count = (characters: string): string => `size(${text}.findAll(${JSON.stringify(characters)}))`;
   const size = `size(bytes(${text})) + ${count(SHORT_ESCAPES)} + 5 * ${count(LONG_ESCAPES)}`;

@@ -1,31 +1,36 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- the schema is the type, so it is inferred */
 import type { Static } from '@sinclair/typebox';
-import type { KubeObject } from '../kube/objects.js';
-import { conditions, observedGeneration } from './conditions.js';
-import { AGE_COLUMNS, type Definition, READY_COLUMNS, rootSchema } from './definition.js';
-import type { SchemaOptions } from './installation.js';
-import { API_VERSION } from './names.js';
-import { dateTime, DNS_LABEL, list, object, objectName, optional, text } from './schema.js';
-import { member, quotaMap } from './settings.js';
+import { commonStatus } from './conditions.js';
+import { AGE_COLUMNS, type CustomResource, define, READY_COLUMNS } from './definition.js';
+import { list, object, required, text } from './fields.js';
+import { dateTime, objectName, userName } from './formats.js';
+import type { InstallOptions } from './installation.js';
+import { member, quotaMap } from './spec-fields.js';
 
-const FIXED_FIELDS = ['teamSpace', 'quota', 'members', 'reason'];
+const FIXED_FIELDS = ['teamSpace', 'quota', 'members', 'reason', 'grantedBy', 'request'];
 
-const spec = (options: SchemaOptions) =>
+const spec = (options: InstallOptions) =>
   object(
     'What is granted, and until when.',
     {
-      teamSpace: objectName('The team that gets it. Its children do not.', 'a TeamSpace, such as "payments-prod"'),
-      quota: optional(
-        quotaMap(
-          'Quota keys, each raised to at least this. A key that the team does not limit is left alone.',
-          'The least.',
-          64,
-        ),
+      teamSpace: required(
+        objectName('The team that gets it. Its children do not.', 'a TeamSpace, such as "payments-prod"'),
       ),
-      members: optional(list('Who gets a role meanwhile.', member(options.roles), { maxItems: 32 })),
-      expiresAt: dateTime('When it ends. It can be moved earlier, and never later.'),
-      endedAt: optional(dateTime('Ends it early. Unlike an earlier expiresAt, this survives the next apply from Git.')),
-      reason: text('Why, such as the number of an incident.', { minLength: 1, maxLength: 256 }),
+      quota: quotaMap(
+        'Quota keys, each raised to at least this. A key that the team does not limit is left alone.',
+        'The least.',
+        64,
+      ),
+      members: list('Who gets a role meanwhile.', member(options.roles), { maxItems: 32 }),
+      expiresAt: required(dateTime('When it ends. It can be moved earlier, and never later.')),
+      endedAt: dateTime('Ends it early. Unlike an earlier expiresAt, this survives the next apply from Git.'),
+      reason: required(text('Why, such as the number of an incident.', { minLength: 1, maxLength: 256 })),
+      grantedBy: userName("Who made it. A policy refuses any name but the caller's."),
+      request: text('The UID of the TeamSpaceRequest that it approves.', { minLength: 1, maxLength: 64 }),
+    },
+    {
+      rule: '!has(self.request) || has(self.grantedBy)',
+      message: 'an approval has to say whose it is. Add grantedBy, or use "teamspace approve"',
     },
     {
       rule: '(has(self.quota) && size(self.quota) > 0) || (has(self.members) && size(self.members) > 0)',
@@ -51,46 +56,34 @@ const spec = (options: SchemaOptions) =>
   );
 
 const status = object('What has become of the grant.', {
-  observedGeneration: optional(observedGeneration),
-  conditions: optional(conditions),
-  teamSpaceUID: optional(text('The UID of the TeamSpace that it holds for. A later one of that name does not get it.')),
+  ...commonStatus,
+  teamSpaceUID: text('The UID of the TeamSpace that it holds for. A later one of that name does not get it.'),
 });
 
 export type TeamSpaceGrantSpec = Static<ReturnType<typeof spec>>;
 export type TeamSpaceGrantStatus = Static<typeof status>;
-
-export interface TeamSpaceGrant extends KubeObject {
-  spec?: TeamSpaceGrantSpec;
-  status?: TeamSpaceGrantStatus;
-}
+export type TeamSpaceGrant = CustomResource<TeamSpaceGrantSpec, TeamSpaceGrantStatus>;
 
 export function endOf({ spec }: TeamSpaceGrant): string {
   const { expiresAt = '', endedAt = '' } = spec ?? {};
   return Date.parse(endedAt) < Date.parse(expiresAt) ? endedAt : expiresAt;
 }
 
-export const TEAMSPACE_GRANT: Definition<TeamSpaceGrant> = {
-  apiVersion: API_VERSION,
+export const TEAMSPACE_GRANT = define<TeamSpaceGrant>({
   kind: 'TeamSpaceGrant',
   plural: 'teamspacegrants',
   scope: 'Cluster',
-  subresources: { status: {} },
   columns: [
     { name: 'Team', type: 'string', jsonPath: '.spec.teamSpace' },
     ...READY_COLUMNS,
     { name: 'Expires', type: 'string', jsonPath: '.spec.expiresAt' },
     { name: 'For', type: 'string', jsonPath: '.spec.reason' },
+    { name: 'By', type: 'string', jsonPath: '.spec.grantedBy', priority: 1 },
     ...AGE_COLUMNS,
   ],
-  schema: (options) =>
-    rootSchema(
-      {
-        description: "A raise of a team's quota, or access to its namespace, that ends by itself.",
-        name: { pattern: DNS_LABEL, maxLength: 128, hint: 'starting and ending with a letter or a digit' },
-        spec: spec(options),
-        status,
-        smallestSpec: '{teamSpace, quota, expiresAt, reason}',
-      },
-      options,
-    ),
-};
+  description: "A raise of a team's quota, or access to its namespace, that ends by itself.",
+  name: { maxLength: 128 },
+  spec,
+  status,
+  smallestSpec: '{teamSpace, quota, expiresAt, reason}',
+});

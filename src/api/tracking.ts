@@ -148,5 +148,5 @@ export function isAppliedFromGit(marks: Marks): boolean {
   return syncs || marks.labels?.['helm.toolkit.fluxcd.io/name'] !== undefined;
 }
 
-/** The annotations of all these tools, for an object that any of them may come to manage. */
-export const KEPT_BY_EVERY_TOOL = Object.fromEntries(TRACKERS.map((tracker) => [tracker.key, tracker.keeping()]));
+/** For what holds or guards teams' data, so that `helm uninstall`, and pruning by any of these tools, leave it. */
+export const NEVER_PRUNED = Object.fromEntries(TRACKERS.map((tracker) => [tracker.key, tracker.keeping()]));

@@ -1,38 +1,34 @@
 import { crdName, type Definition } from '../api/definition.js';
+import { VERSION } from '../api/names.js';
 import { CRD, type CustomResourceDefinition } from '../kube/builtin.js';
 import type { KubeClient } from '../kube/client.js';
 import { isDeleting, type KubeObject } from '../kube/objects.js';
 import { attempt, type Read } from '../kube/read.js';
+import { memoize } from '../util/async.js';
 import { type Action, detach, type Plan } from './actions.js';
 import { compact, type WatchSpec } from './watch.js';
 
-const watches = new Map<Definition, WatchSpec<CustomResourceDefinition>>();
-
 /** One CRD, selected by name so that the worker's rights can be limited to ours. */
-export function crdWatch(definition: Definition): WatchSpec<CustomResourceDefinition> {
-  const watch: WatchSpec<CustomResourceDefinition> = watches.get(definition) ?? {
-    kind: CRD,
-    selector: { fieldSelector: `metadata.name=${crdName(definition)}` },
-    transform: (crd) => compact(crd, ['spec'], 'none'),
-  };
-  watches.set(definition, watch);
-  return watch;
-}
+export const crdWatch = memoize((definition: Definition): WatchSpec<CustomResourceDefinition> => ({
+  kind: CRD,
+  selector: { fieldSelector: `metadata.name=${crdName(definition)}` },
+  transform(crd) {
+    // The versions have one schema, and it is large.
+    const versions = crd.spec.versions.map((version) => (version.name === VERSION ? version : { name: version.name }));
+    return compact({ ...crd, spec: { versions } }, ['spec'], 'none');
+  },
+}));
 
 /**
  * Whether an object is being deleted only because its CRD is. Always a live read: a cache may learn of the objects'
  * deletion before it learns of the CRD's.
  */
-export function isBeingUninstalled(
-  client: KubeClient,
-  definition: Definition,
-  { metadata }: KubeObject,
-): Promise<Read<boolean>> {
-  const { creationTimestamp: created = '', deletionTimestamp: deleted = '' } = metadata;
+export function isBeingUninstalled(client: KubeClient, kind: Definition, object: KubeObject): Promise<Read<boolean>> {
+  const { creationTimestamp: created = '', deletionTimestamp: deleted = '' } = object.metadata;
   // If a CRD's own finalizer is stripped, its half-deleted objects stay stored, and come back with the next CRD.
   const outlivedAnother = ({ metadata: { creationTimestamp: installed = '' } }: KubeObject): boolean =>
     created < installed && deleted <= installed;
-  return attempt(client.get(CRD, crdName(definition)).then((crd) => !crd || isDeleting(crd) || outlivedAnother(crd)));
+  return attempt(client.get(CRD, crdName(kind)).then((crd) => !crd || isDeleting(crd) || outlivedAnother(crd)));
 }
 
 /** Detaches all that objects of a kind owned, for when their CRD is gone and no finalizer could. */

@@ -6,11 +6,17 @@ import { bodyOf } from '../api/manifests.js';
 import { GROUP } from '../api/names.js';
 import { sameQuantity } from '../api/quantity.js';
 import { formatPath } from '../api/validate.js';
-import { FIELD_MANAGER } from '../kube/client.js';
 import { groupOf, type Kind } from '../kube/kinds.js';
-import { type FieldSet, type KubeObject, type OwnerReference, type PatchOperation, pointer } from '../kube/objects.js';
-import { entry, isRecord, sameJson } from '../support/json.js';
-import { truncate } from '../support/text.js';
+import {
+  FIELD_MANAGER,
+  type FieldSet,
+  type KubeObject,
+  type OwnerReference,
+  type PatchOperation,
+  pointer,
+} from '../kube/objects.js';
+import { entry, isRecord, sameJson } from '../util/json.js';
+import { truncate } from '../util/text.js';
 
 export interface ChildKind<T extends KubeObject = KubeObject> extends Kind<T> {
   /** The top-level fields that are wholly ours. */
@@ -47,19 +53,13 @@ export interface Difference {
   confidential?: boolean;
 }
 
-type MetadataField = 'labels' | 'annotations';
 /** Says which labels and annotations are ours to remove when they are not declared. All others are left alone. */
-export type OwnsMetadata = (field: MetadataField, key: string) => boolean;
+export type OwnsMetadata = (field: 'labels' | 'annotations', key: string) => boolean;
 
 /** A map with more added keys differs as a whole. Naming each would take long, and a patch holds only so many steps. */
 const MOST_ADDITIONS = 50;
 
-export function findDrift(
-  kind: ChildKind,
-  desired: KubeObject,
-  live: KubeObject,
-  ownsMetadata?: OwnsMetadata,
-): Difference[] {
+export function findDrift(kind: ChildKind, desired: KubeObject, live: KubeObject, owns?: OwnsMetadata): Difference[] {
   const found: Difference[] = [];
   const differs = (path: FieldPath, want: unknown, have: unknown, added = false): void =>
     void found.push({ path, desired: want, live: have, added, ...(kind.confidential && { confidential: true }) });
@@ -70,9 +70,12 @@ export function findDrift(
       for (const [key, value] of Object.entries(wanted ?? {})) {
         if (entry(held, key) !== value) differs([...path, field, key], value, entry(held, key));
       }
-      for (const key of ownsMetadata && path.length === 1 ? Object.keys(held ?? {}) : []) {
-        if (entry(wanted, key) === undefined && ownsMetadata?.(field, key))
-          differs([...path, field, key], undefined, held?.[key], true);
+      for (const key of owns || path.length > 1 ? Object.keys(held ?? {}) : []) {
+        if (entry(wanted, key) !== undefined) continue;
+        // What we alone wrote in a template goes with the next apply.
+        const [at, isTemplate] = [[...path, field, key], path.length > 1];
+        if (isTemplate ? sameJson(writersOf(live, at), [FIELD_MANAGER]) : owns?.(field, key))
+          differs(at, undefined, held?.[key], !isTemplate);
       }
     }
   };
@@ -99,7 +102,9 @@ export function findDrift(
       for (const key of new Set([...Object.keys(want), ...Object.keys(have)])) {
         compare([...path, key], entry(want, key), entry(have, key));
       }
-    } else if (want !== have && !(isQuantityAt(kind, path) && sameQuantity(want as string, have as string))) {
+    } else if (want !== have) {
+      const isQuantity = kind.quantitiesUnder !== undefined && path.includes(kind.quantitiesUnder);
+      if (isQuantity && sameQuantity(want as string, have as string)) return;
       // Ports are merged by their number, so an apply would keep the old one beside it if a patch wrote that.
       differs(path, want, have, kind.defaulted === true && path.at(-1) === 'containerPort');
     }
@@ -137,10 +142,6 @@ function ownItems(live: KubeObject, path: FieldPath, list: readonly unknown[]): 
   return [...list.keys()].filter((index) => !mayBeShared || isOurs([...path, index]));
 }
 
-function isQuantityAt({ quantitiesUnder }: ChildKind, path: FieldPath): boolean {
-  return quantitiesUnder !== undefined && path.includes(quantitiesUnder);
-}
-
 /** An empty struct is how the server spells "unset", and a client that writes the whole object back claims it. */
 function isAddition(live: KubeObject, path: FieldPath, value: unknown): boolean {
   return !(isRecord(value) && Object.keys(value).length === 0) && writersOf(live, path).length > 0;
@@ -166,11 +167,8 @@ export function needsReplacing(kind: ChildKind, drift: readonly Difference[]): b
 export function undo(drift: readonly Difference[]): PatchOperation[] {
   return drift.toReversed().map(({ path, desired, live }): PatchOperation => {
     if (desired === undefined) return { op: 'remove', path: pointer(...path) };
-    return {
-      op: typeof path.at(-1) === 'number' && live !== undefined ? 'replace' : 'add',
-      path: pointer(...path),
-      value: desired,
-    };
+    const op = typeof path.at(-1) === 'number' && live !== undefined ? 'replace' : 'add';
+    return { op, path: pointer(...path), value: desired };
   });
 }
 

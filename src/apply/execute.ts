@@ -1,13 +1,12 @@
 /** Carries out a plan. It knows no kind of ours. */
 import { PolicyName } from '../api/names.js';
 import { type KubeClient, NEVER_A_VERSION } from '../kube/client.js';
-import { ApiError, explain, hasStatus } from '../kube/errors.js';
+import { ApiError, explain, hasStatus, unlessRefused } from '../kube/errors.js';
 import { identityOf, type Kind } from '../kube/kinds.js';
 import { describeObject, isDeleting, type KubeObject, type Metadata, type Stored } from '../kube/objects.js';
-import { sameJson } from '../support/json.js';
-import type { Action, Plan } from './actions.js';
+import { sameJson } from '../util/json.js';
+import { type Action, normal, type Plan } from './actions.js';
 import { type ChildKind, findDrift, undo } from './drift.js';
-import { assertCreatable, ImmutableFields, immutableFields } from './replace.js';
 import { compact } from './watch.js';
 
 export interface Failed<R = never> {
@@ -15,11 +14,13 @@ export interface Failed<R = never> {
   error: unknown;
 }
 
+/** Told of each answer. `gone` means that the write removed the object. */
+export type OnWritten = (kind: Kind, object: Stored, gone: boolean) => void;
+
 export interface Writer<R = never> {
   client: KubeClient;
   store?: (record: R, client: KubeClient) => Promise<void>;
-  /** Told of each answer. `gone` means that the write removed the object. */
-  onWritten?: (kind: Kind, object: Stored, gone: boolean) => void;
+  onWritten?: OnWritten;
 }
 
 class Outdated extends Error {}
@@ -54,7 +55,7 @@ export class Execution<R = never> {
       }
       return execution.failed.slice(failures).every(({ action }) => action.optional);
     };
-    execution.urgentDone = await tryAll(plan.urgent);
+    execution.urgentDone = await tryAll(plan.urgent ?? []);
     if (plan.waitForUrgent && !execution.urgentDone) return execution;
     for (const stage of plan.stages) if (!(await tryAll(stage))) break;
     return execution;
@@ -102,9 +103,8 @@ export class Execution<R = never> {
     const immutable = new ImmutableFields(fields);
     if (action.ifImmutable === 'stall') throw immutable;
     const { kind, object, onlyIf: live } = action;
-    const message = `Deleted ${describeObject(live)} to make it anew: ${immutable.message}`;
-    const notice = { type: 'Normal', reason: 'Replaced', message } as const;
-    const removal: Action<R> = { type: 'delete', kind, object: live, replacement: object, notice };
+    const event = normal('Replaced', `Deleted ${describeObject(live)} to make it anew: ${immutable.message}`);
+    const removal: Action<R> = { type: 'delete', kind, object: live, replacement: object, event };
     await this.perform(removal, writer);
     this.done.push(removal);
     await this.perform({ ...action, onlyIf: 'absent' }, writer);
@@ -127,7 +127,9 @@ export class Execution<R = never> {
       case 'apply': {
         const { object, onlyIf } = action;
         const version = onlyIf === 'absent' ? onlyIf : onlyIf && (this.latest(onlyIf) ?? onlyIf);
-        const created = action.likelyAbsent ? await createIfAbsent(client, kind, object) : undefined;
+        // It may exist after any refusal: admission is asked first, so a full quota refuses what is there too.
+        const mayExist = ({ status }: ApiError): boolean => status !== 429;
+        const created = action.likelyAbsent && (await unlessRefused(client.create(kind, object), mayExist));
         const answer = created ?? (await applyTo(client, action.kind, object, version));
         note(answer);
         // The object may have held additions that the cache had not seen.
@@ -181,16 +183,6 @@ async function applyTo(
   }
 }
 
-/** Gives `undefined` if the object may exist. Admission is asked first, so a full quota refuses what is there too. */
-async function createIfAbsent(client: KubeClient, kind: Kind, object: KubeObject): Promise<Stored | undefined> {
-  try {
-    return await client.create(kind, object);
-  } catch (error) {
-    if (error instanceof ApiError && error.status !== 429) return undefined;
-    throw error;
-  }
-}
-
 /**
  * A 422 counts, because a JSON patch meets a missing field before its precondition, and an apply may meet an
  * immutable field that the cache had not seen. So does our own policy, which sees a namespace's new label a moment late.
@@ -203,6 +195,36 @@ export function isOutdated(error: unknown): boolean {
 
 export function describeFailure<R>({ action, error }: Failed<R>): string {
   if (action.type === 'store') return `Cannot store the record: ${explain(error)}`;
-  const verb = { apply: 'apply', patch: 'update', delete: 'delete', confirm: 'confirm' }[action.type];
+  const verb = action.type === 'patch' ? 'update' : action.type;
   return `Cannot ${action.type === 'delete' && action.replacement ? 'replace' : verb} ${describeObject(action.object)}: ${explain(error)}`;
+}
+
+/** Kubernetes has no code for this, only these ways to say it. */
+const IMMUTABLE = /immutable|(may not|cannot|can not) (be )?(change|update)|updates to .* are forbidden/i;
+
+/** The object stays as it is, because replacing it could lose data. */
+export class ImmutableFields extends Error {
+  constructor(fields: readonly string[]) {
+    super(`${fields.join(', ')} cannot be changed in place`);
+  }
+}
+
+/** The fields for which an update was refused as immutable. An admission policy's refusal names no field. */
+export function immutableFields(error: unknown): string[] {
+  const causes = hasStatus(error, 422) ? (error.body.details?.causes ?? []) : [];
+  return [...new Set(causes.flatMap(({ field, message = '' }) => (field && IMMUTABLE.test(message) ? [field] : [])))];
+}
+
+/** Throws the server's refusal, unless it would create this object once the one of that name is gone. */
+export async function assertCreatable(client: KubeClient, kind: Kind, object: KubeObject): Promise<void> {
+  // The name is looked up last, after validation and admission.
+  const isTaken = ({ status, body }: ApiError): boolean => status === 409 && body.reason === 'AlreadyExists';
+  const dryRun = client.create(kind, object, { dryRun: true });
+  await unlessRefused(dryRun, (error) => isTaken(error) || lacksOnlyItsPlace(kind, error));
+}
+
+/** A quota on the number of such objects is full, and no more than full. Quotas are the last step of admission. */
+export function lacksOnlyItsPlace({ plural }: Kind, error: unknown): boolean {
+  const [, used] = (hasStatus(error, 403) && /exceeded quota: .*, used: (.*), limited: \1$/.exec(error.message)) || [];
+  return used?.split(',').every((amount) => new RegExp(`^(count/)?${plural}[.=]`).test(amount)) ?? false;
 }

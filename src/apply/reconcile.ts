@@ -1,20 +1,26 @@
-/** One reconcile of one object: observe, plan, execute, conclude, write the status. `plan` and `conclude` are pure. */
+/** One reconcile of one object: observe, plan, execute, write the status. Planning and computing the status are pure. */
 import { type CommonStatus, findCondition } from '../api/conditions.js';
 import type { KubeClient } from '../kube/client.js';
 import { explain, hasStatus } from '../kube/errors.js';
+import { isKind } from '../kube/kinds.js';
 import { type KubeObject, splitKey, type Stored } from '../kube/objects.js';
+import { attempt, ifPresent } from '../kube/read.js';
+import type { Event } from '../runtime/events.js';
 import type { Tenancy } from '../runtime/queue.js';
-import { pause } from '../support/async.js';
-import { type Clock, readClock } from '../support/clock.js';
-import { sameJson } from '../support/json.js';
-import type { Action, Notice, Plan } from './actions.js';
-import { Execution, type Writer } from './execute.js';
-import { unreadable, type Verdict } from './status.js';
-import { type TrustedStores, View } from './view.js';
-import type { EventHandler, WatchSpec } from './watch.js';
+import { pause } from '../util/async.js';
+import { type Clock, readClock } from '../util/clock.js';
+import { sameJson } from '../util/json.js';
+import { type Action, type Plan, warning } from './actions.js';
+import { Execution, type OnWritten, type Writer } from './execute.js';
+import { Reader, type TrustedStores } from './reader.js';
+import { failureReadiness, ifUnread, type Readiness, ready, type StatusUpdate, unreadable } from './status.js';
+import type { EventHandler, Stores, WatchSpec } from './watch.js';
 
 /** The first attempt reads the cache. These are the waits before the others, which read live. */
 const RETRY_WAITS_MS = [0, 100];
+
+/** The longest requeue that a single pass waits for. */
+export const SHORT_WAIT_MS = 50;
 
 export type StatusObject = KubeObject & { status?: CommonStatus };
 
@@ -27,32 +33,16 @@ export interface ReconcileContext extends Clock {
   observedDeadline?: string;
   /** No earlier reconcile can have seen a deadline coming, so one that was extended before has to do. */
   singlePass?: boolean;
+  /** Set by a command that only looks: at a cluster, or at files alone. What follows use is then left as it is. */
+  inspects?: 'cluster' | 'files';
 }
 
-export interface Conclusion {
-  verdict: Verdict;
-  /** Unset for a kind whose status is not ours to write. */
-  status?: CommonStatus;
-  /** When to look again though nothing changed. */
-  recheckInMs?: number;
-  /** Sent as Events once the status is written. */
-  notices?: Notice[];
-}
-
-/** A timer counts elapsed time, so a far time is compared with the calendar again this often. */
-const LONGEST_WAIT_MS = 3_600_000;
-
-export function soonest(...waits: (number | false | undefined)[]): number | undefined {
-  const given = waits.filter((wait) => typeof wait === 'number');
-  return given.length > 0 ? Math.max(0, Math.min(...given, LONGEST_WAIT_MS)) : undefined;
-}
-
-/** What was decided for one object, and how to judge the result. */
-interface Decision<R = never> {
+/** What was decided for one object, and how to make a status of the result. */
+export interface Decision<R = never> {
   plan: Plan<R>;
   /** Names a deletion that this leader has seen coming. One that it finds overdue may come from a restore of etcd. */
   deadline?: string;
-  conclude(execution: Execution<R>): Conclusion;
+  computeStatus(execution: Execution<R>): StatusUpdate;
 }
 
 export interface Reconciler<T extends StatusObject = StatusObject, R = unknown> {
@@ -64,10 +54,24 @@ export interface Reconciler<T extends StatusObject = StatusObject, R = unknown> 
   readonly watch: WatchSpec<T>;
   /** Every watch that it reads or reacts to, its own among them. */
   readonly handlers: readonly EventHandler[];
+  /** Whether a pass has to look at it, going by the cache. @default true */
+  concerns?(object: Stored<T>, stores: Stores): boolean;
+  /** Whether its reconcile may take many requests. @default false */
+  isLarge?(object: Stored<T>, stores: Stores): boolean;
   /** Observes and plans. It writes nothing. */
-  decide(object: Stored<T>, view: View, context: ReconcileContext): Promise<Decision<R>>;
+  decide(object: Stored<T>, reader: Reader, context: ReconcileContext): Promise<Decision<R>>;
   store?(this: void, record: R, client: KubeClient): Promise<void>;
   onStatusWritten?(before: Stored<T>, after: Stored<T>): void;
+}
+
+/** For a reconciler that has no status of its own. `actions` reads `what`, and rejects if it cannot. */
+export async function decideActions(what: string, actions: Promise<Action[]>): Promise<Decision> {
+  const read = await attempt(actions);
+  const unread = ifUnread(what, read);
+  return {
+    plan: { stages: [ifPresent(read) ?? []] },
+    computeStatus: ({ failed }) => ({ readiness: unread ?? failureReadiness(failed) ?? ready('Done', '') }),
+  };
 }
 
 interface ReconcileOptions extends Pick<Writer, 'client' | 'onWritten'> {
@@ -82,10 +86,10 @@ export interface ReconcileResult {
   /** As last read or written. Unset if it did not exist, or could not be read. */
   object?: Stored<StatusObject>;
   /** Unset once the object is gone. */
-  verdict?: Verdict;
-  recheckInMs?: number;
+  readiness?: Readiness;
+  requeueAfterMs?: number;
   done: Action<unknown>[];
-  notices: Notice[];
+  events: Event[];
   /** Whether Ready changed its status, reason or message. */
   changed: boolean;
 }
@@ -98,39 +102,35 @@ export async function reconcile(
   options: ReconcileOptions,
 ): Promise<ReconcileResult> {
   const { name, namespace } = splitKey(key);
-  const { client, onWritten, deadlines } = options;
-  const result: ReconcileResult = { done: [], notices: [], changed: false };
+  const { client, onWritten, deadlines, urgentOnly } = options;
+  const result: ReconcileResult = { done: [], events: [], changed: false };
   for (let attempt = 0; ; attempt++) {
     const last = attempt === RETRY_WAITS_MS.length;
     if (attempt > 0) await pause(RETRY_WAITS_MS[attempt - 1] ?? 0);
-    const view = new View(client, attempt === 0 ? options.trusted : undefined, true);
-    const read = await view.get(reconciler.watch, name, namespace);
+    const reader = new Reader(client, attempt === 0 ? options.trusted : undefined, true);
+    const read = await reader.get(reconciler.watch, name, namespace);
     if (read.state === 'absent') {
       deadlines?.delete(key);
       return result;
     }
-    if (read.state === 'unknown') return { ...result, verdict: unreadable(key, read.error) };
+    if (read.state === 'unknown') return { ...result, readiness: unreadable(key, read.error) };
     result.object = read.value;
 
-    const decision = await reconciler.decide(read.value, view, {
-      resync,
-      urgentOnly: options.urgentOnly,
-      ...readClock(client.transport.serverNow),
-      observedDeadline: deadlines?.get(key),
-      singlePass: !deadlines,
-    });
+    const clock = readClock(client.transport.serverNow);
+    const context = { ...clock, resync, urgentOnly, observedDeadline: deadlines?.get(key), singlePass: !deadlines };
+    const decision = await reconciler.decide(read.value, reader, context);
     if (decision.deadline) deadlines?.set(key, decision.deadline);
     else deadlines?.delete(key);
-    const plan = options.urgentOnly ? { ...decision.plan, stages: [] } : decision.plan;
+    const plan = urgentOnly ? { ...decision.plan, stages: [] } : decision.plan;
     const execution = await Execution.of(plan, { client, onWritten, store: reconciler.store }, last);
     result.done.push(...execution.done);
-    result.notices.push(...execution.done.flatMap(({ notice }) => notice ?? []));
+    result.events.push(...execution.done.flatMap(({ event }) => event ?? []));
     // An object that the plan deleted is still held by our finalizer, and the next attempt sees to that.
     if ((execution.outdated || execution.ended) && !last) continue;
 
     const object = execution.latest(read.value);
-    if (!object || options.urgentOnly) return result;
-    const { verdict, status, recheckInMs, notices = [] } = decision.conclude(execution);
+    if (!object || urgentOnly) return result;
+    const { readiness, status, requeueAfterMs, events = [] } = decision.computeStatus(execution);
     const before = findCondition(object.status, 'Ready');
     const after = findCondition(status, 'Ready');
     const changed = after !== undefined && (before?.reason !== after.reason || before.message !== after.message);
@@ -143,18 +143,33 @@ export async function reconcile(
       }
     } catch (error) {
       if (hasStatus(error, 404, 409) && !last) continue;
-      return { ...result, verdict: unwritten(verdict, error), recheckInMs };
+      return { ...result, readiness: unwritten(readiness, error), requeueAfterMs };
     }
-    result.notices.push(...notices);
-    const troubled = verdict.state === 'stalled' || verdict.state === 'retrying';
-    if (changed && troubled) result.notices.push({ type: 'Warning', reason: verdict.reason, message: verdict.message });
-    return { ...result, verdict, recheckInMs, changed };
+    result.events.push(...events);
+    const troubled = readiness.state === 'stalled' || readiness.state === 'retrying';
+    if (changed && troubled) result.events.push(warning(readiness.reason, readiness.message));
+    return { ...result, readiness, requeueAfterMs, changed };
   }
 }
 
-function unwritten(verdict: Verdict, error: unknown): Verdict {
-  if (verdict.state === 'retrying' && verdict.error) return verdict;
+function unwritten(readiness: Readiness, error: unknown): Readiness {
+  if (readiness.state === 'retrying' && readiness.error) return readiness;
   const cause = `Cannot write the status: ${explain(error)}`;
-  const message = verdict.state === 'stalled' ? `${verdict.message} ${cause}` : cause;
+  const message = readiness.state === 'stalled' ? `${readiness.message} ${cause}` : cause;
   return { state: 'retrying', reason: 'StatusFailed', message, error };
+}
+
+/** Puts the answer to each write into the cache, so that the next reconcile does not act on what came before it. */
+export function writeThrough(reconcilers: readonly Reconciler[], trusted: TrustedStores): OnWritten {
+  const watches = [...new Set(reconcilers.flatMap(({ handlers }) => handlers).map(({ watch }) => watch))];
+  return (kind, object, gone) => {
+    const { namespace, labels } = object.metadata;
+    for (const watch of watches.filter((candidate) => isKind(kind, candidate.kind))) {
+      // A watch's label selector is a bare key. Its watch would never tell of an object without that label again.
+      const { labelSelector: label, namespace: only = namespace } = watch.selector ?? {};
+      if (gone) trusted(watch)?.removed(object);
+      else if (only === namespace && (label === undefined || labels?.[label] !== undefined))
+        trusted(watch)?.written(object);
+    }
+  };
 }

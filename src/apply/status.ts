@@ -1,16 +1,17 @@
 /** The kstatus rules, which let `kubectl wait`, Flux and Argo CD read a status. */
 import { type CommonStatus, type Condition, findCondition } from '../api/conditions.js';
-import { formatProblem, type Problem } from '../api/validate.js';
+import { type FieldError, formatFieldError } from '../api/validate.js';
 import { explain } from '../kube/errors.js';
 import { type KubeObject, timestamp } from '../kube/objects.js';
-import { truncate } from '../support/text.js';
+import type { Read } from '../kube/read.js';
+import type { Event } from '../runtime/events.js';
+import { truncate } from '../util/text.js';
 import { otherFinalizers } from './actions.js';
-import { describeFailure, type Failed } from './execute.js';
-import { ImmutableFields } from './replace.js';
+import { describeFailure, type Failed, ImmutableFields } from './execute.js';
 
 const LONGEST_MESSAGE = 2048;
 
-export interface Verdict {
+export interface Readiness {
   /**
    * `progressing`: applied, and others have yet to act. `retrying`: not applied yet, and the worker will try again.
    * `waiting`: not applied yet, for a reason that is no trouble. `stalled`: a person has to act. `paused`: a person asked for nothing to be done.
@@ -24,42 +25,50 @@ export interface Verdict {
   error?: unknown;
 }
 
-export function stalled(reason: string, message: string): Verdict {
-  return { state: 'stalled', reason, message };
+const inState =
+  (state: Readiness['state']) =>
+  (reason: string, message: string): Readiness => ({ state, reason, message });
+
+export const ready = inState('ready');
+export const progressing = inState('progressing');
+export const waiting = inState('waiting');
+export const stalled = inState('stalled');
+
+export function invalid(fieldErrors: readonly FieldError[], subject = 'the spec'): Readiness {
+  return stalled('InvalidSpec', `Correct ${subject}. ${fieldErrors.map(formatFieldError).join('; ')}`);
 }
 
-export function invalid(problems: readonly Problem[], subject = 'the spec'): Verdict {
-  return stalled('InvalidSpec', `Correct ${subject}. ${problems.map(formatProblem).join('; ')}`);
-}
-
-export function unreadable(what: string, error: unknown): Verdict {
+export function unreadable(what: string, error: unknown): Readiness {
   return { state: 'retrying', reason: 'ReadFailed', message: `Cannot read ${what}: ${explain(error)}`, error };
 }
 
-export function failedVerdict<R>(failed: readonly Failed<R>[]): Verdict | undefined {
+/** Unset unless the read has failed. */
+export function ifUnread(what: string, read: Read<unknown> | undefined): Readiness | undefined {
+  return read?.state === 'unknown' ? unreadable(what, read.error) : undefined;
+}
+
+export function failureReadiness<R>(failed: readonly Failed<R>[]): Readiness | undefined {
   if (failed.length === 0) return undefined;
   const reason = failed.some(({ action }) => action.type === 'store') ? 'ArchiveFailed' : 'ApplyFailed';
   const cause = failed.map((failure) => describeFailure(failure).replace(/\.?$/, '.')).join(' ');
   const first = failed.find(({ error }) => !(error instanceof ImmutableFields));
-  if (!first)
-    return stalled(
-      'ImmutableField',
-      `${cause} A replacement could lose data. Undo the change, use another name, or delete the object to have it made anew.`,
-    );
-  return { state: 'retrying', reason, message: `${cause} The worker keeps trying.`, cause, error: first.error };
+  if (first)
+    return { state: 'retrying', reason, message: `${cause} The worker keeps trying.`, cause, error: first.error };
+  const advice = 'Undo the change, use another name, or delete the object to have it made anew.';
+  return stalled('ImmutableField', `${cause} A replacement could lose data. ${advice}`);
 }
 
 /** The first gives the reason. If the second is a failure, it is still told, and still retried. */
-export function firstOf(first: Verdict | undefined, second: Verdict | undefined): Verdict | undefined {
+export function firstOf(first: Readiness | undefined, second: Readiness | undefined): Readiness | undefined {
   if (!first || !second?.error || first.error === second.error) return first ?? second;
   return { ...second, reason: first.reason, message: `${first.message.replace(/\.?$/, '.')} ${second.message}` };
 }
 
 /** For an object that is being deleted, and that we no longer hold. */
-export function heldByOthers(object: KubeObject, detail = ''): Verdict {
+export function heldByOthers(object: KubeObject, detail = ''): Readiness {
   const finalizers = otherFinalizers(object).join(', ');
   const message = `Deletion waits for other finalizers: ${finalizers}. Their controllers have to remove them. ${detail}`;
-  return { state: 'progressing', reason: 'Deleting', message: message.trim() };
+  return progressing('Deleting', message.trim());
 }
 
 export interface ExtraCondition {
@@ -70,7 +79,7 @@ export interface ExtraCondition {
 
 export function commonStatus(
   object: KubeObject & { status?: CommonStatus },
-  { state, reason, message }: Verdict,
+  { state, reason, message }: Readiness,
   now: number,
   extra: readonly ExtraCondition[] = [],
 ): CommonStatus {
@@ -90,4 +99,22 @@ export function commonStatus(
       ...extra.map((fields) => condition(fields)),
     ],
   };
+}
+
+export interface StatusUpdate {
+  readiness: Readiness;
+  /** Unset for a kind whose status is not ours to write. */
+  status?: CommonStatus;
+  /** When to look again though nothing changed. */
+  requeueAfterMs?: number;
+  /** Sent as Events once the status is written. */
+  events?: Event[];
+}
+
+/** A timer counts elapsed time, so a far time is compared with the calendar again this often. */
+const LONGEST_WAIT_MS = 3_600_000;
+
+export function soonest(...waits: (number | false | undefined)[]): number | undefined {
+  const given = waits.filter((wait) => typeof wait === 'number');
+  return given.length > 0 ? Math.max(0, Math.min(...given, LONGEST_WAIT_MS)) : undefined;
 }

@@ -1,10 +1,14 @@
-import { type ApiObject, App, type Chart, JsonPatch } from 'cdk8s';
+import { type ApiObject, App, Chart, type ChartProps, JsonPatch } from 'cdk8s';
 import type { KubeObject } from '../kube/objects.js';
 
-/** Builds a chart in memory. Each gets an App of its own, because synthesis in a shared one takes quadratic time. */
-export function synthesize(build: (app: App) => Chart): KubeObject[] {
-  // Not `chart.toJson()`, which first validates and sorts a graph of dependencies that these charts do not have.
-  return build(new App()).apiObjects.map((object) => object.toJson() as KubeObject);
+/** A chart in memory. Each gets an App of its own, because synthesis in a shared one takes quadratic time. */
+export function newChart(props: ChartProps): Chart {
+  return new Chart(new App(), 'chart', props);
+}
+
+/** Not `chart.toJson()`, which first validates and sorts a graph of dependencies that these charts do not have. */
+export function synthesize(chart: Chart): KubeObject[] {
+  return chart.apiObjects.map((object) => object.toJson() as KubeObject);
 }
 
 /** Sets a map whose keys users choose. It goes past cdk8s' own conversion, which throws on a key named `constructor`. */

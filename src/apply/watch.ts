@@ -1,13 +1,20 @@
 /** How a reconciler says what to watch, what to hold of it, and whom a change concerns. */
-import { FIELD_MANAGER } from '../kube/client.js';
-import { keyOf, type KubeObject, LAST_APPLIED, type ManagedFields, type Stored } from '../kube/objects.js';
+import type { Kind } from '../kube/kinds.js';
+import {
+  FIELD_MANAGER,
+  keyOf,
+  type KubeObject,
+  LAST_APPLIED,
+  type ManagedFields,
+  type Stored,
+} from '../kube/objects.js';
 import type { Request } from '../runtime/controller.js';
 import type { Change, Store, WatchSpec } from '../runtime/store.js';
-import { filterKeys, nonEmpty } from '../support/json.js';
+import { filterKeys, nonEmpty } from '../util/json.js';
 
 export type { Change, WatchSpec, Request };
 
-/** The stores as they are, for routing a change. A reconcile reads through a `View`, which knows when to distrust them. */
+/** The stores as they are, for routing a change. A reconcile reads through a `Reader`, which knows when to distrust them. */
 export interface Stores {
   store<T extends KubeObject>(watch: WatchSpec<T>): Store<T> | undefined;
 }
@@ -22,6 +29,15 @@ export function handler<T extends KubeObject>(
   requests: EventHandler<T>['requests'],
 ): EventHandler {
   return { watch, requests };
+}
+
+/** Holds the spec and the status of every object of one of our own kinds. */
+export function ownWatch<T extends KubeObject>(kind: Kind<T>): WatchSpec<T> {
+  return { kind, transform: (object) => compact(object, ['spec', 'status'], 'none'), covers: () => true };
+}
+
+export function inNamespace({ metadata }: KubeObject): string[] {
+  return [metadata.namespace ?? ''];
 }
 
 /** The keys of all objects of a watch in one namespace, the oldest first. The watch has to be indexed by namespace. */

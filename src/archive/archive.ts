@@ -1,27 +1,80 @@
 import { createHash } from 'node:crypto';
 import type { KubeClient } from '../kube/client.js';
 import { explain } from '../kube/errors.js';
-import { pause } from '../support/async.js';
-import { messageOf } from '../support/errors.js';
-import { sameJson } from '../support/json.js';
-import type { Logger } from '../support/log.js';
-import { type Amendment, type ArchiveRecord, parseRecord } from './record.js';
+import { timestamp } from '../kube/objects.js';
+import { pause } from '../util/async.js';
+import { readClock, untilDue } from '../util/clock.js';
+import { messageOf, orUndefined } from '../util/errors.js';
+import { sameJson } from '../util/json.js';
+import type { Logger } from '../util/log.js';
+import { type Amendment, type ArchiveRecord, parseRecord, type RecordRef, spentClaim } from './record.js';
 
 const PRUNE_INTERVAL_MS = 6 * 3_600_000;
+/** For each parent. */
+const MOST_CLAIM_RECORDS = 100;
+const LONGEST_KEPT_MS = 30 * 86_400_000;
 
-/** Where records are kept. The client is the caller's, so that its deadline and its leadership bound the writes. */
-export interface Archive {
-  readonly location: string;
+type Held = RecordRef & { deletedAt: number };
+
+/**
+ * Where records are kept. The client is the caller's, so that its deadline and its leadership bound the writes.
+ * It bounds the records of claims, which a team's editors can make in a loop. No other record is ever removed.
+ */
+export abstract class Archive {
+  abstract readonly location: string;
+  /** The records that may go, so that a deletion need not list the archive. By parent and UID, in the order of storing. */
+  private readonly parents = new Map<string, Map<string, Held>>();
+
   /** Makes the place, and throws if it cannot be written. */
-  prepare(client: KubeClient): Promise<void>;
+  abstract prepare(client: KubeClient): Promise<void>;
   /** The record is durable once this resolves. There is one for each UID, however often it is stored. */
-  store(record: ArchiveRecord, client: KubeClient): Promise<void>;
+  abstract store(record: ArchiveRecord, client: KubeClient): Promise<void>;
   /** A record that is missing or corrupt stays so. */
-  amend(amendment: Amendment, client: KubeClient): Promise<void>;
-  /** Removes the records of claims that are too old or too many. Storing one keeps to the number by itself. */
-  prune(client: KubeClient): Promise<void>;
+  abstract amend(amendment: Amendment, client: KubeClient): Promise<void>;
   /** Throws if the archive cannot be read. A single record that cannot be read is named, and the rest are given. */
-  read(client: KubeClient): Promise<Contents>;
+  abstract read(client: KubeClient): Promise<Contents>;
+  /** Shows each record that opens, and holds none. */
+  protected abstract scan(visit: (record: ArchiveRecord) => void, client: KubeClient): Promise<void>;
+  /** Reads the record again, and removes it if it is a spent claim's. */
+  protected abstract remove(ref: RecordRef, client: KubeClient): Promise<void>;
+
+  /** Reads the whole archive, and removes the records of claims that are too old or too many. */
+  async prune(client: KubeClient): Promise<void> {
+    await this.scan((record) => this.note(record), client);
+    const clock = readClock(client.transport.serverNow);
+    const isDue = ({ deletedAt }: Held, index: number): boolean =>
+      index >= MOST_CLAIM_RECORDS || untilDue(timestamp(deletedAt + LONGEST_KEPT_MS), clock) <= 0;
+    for (const parent of [...this.parents.keys()])
+      await this.drop(parent, this.newestFirst(parent).filter(isDue), client);
+  }
+
+  /** Follows the storing of a record, and never fails it: the next pruning reports what cannot be removed. */
+  protected async trimAfter(record: ArchiveRecord, client: KubeClient): Promise<void> {
+    const parent = this.note(record);
+    if (parent === undefined) return;
+    // A backlog is left to the pruning, or it would hold up this deletion.
+    const surplus = this.newestFirst(parent).slice(MOST_CLAIM_RECORDS, MOST_CLAIM_RECORDS + 2);
+    const others = surplus.filter(({ uid }) => uid !== record.uid);
+    await this.drop(parent, others, client).catch(() => undefined);
+  }
+
+  private note(record: ArchiveRecord): string | undefined {
+    const held = { name: record.name, uid: record.uid, deletedAt: Date.parse(String(record.deletedAt)) };
+    const parent = Number.isNaN(held.deletedAt) ? undefined : spentClaim(record)?.parent;
+    if (parent) this.parents.set(parent, (this.parents.get(parent) ?? new Map<string, Held>()).set(held.uid, held));
+    return parent;
+  }
+
+  private newestFirst(parent: string): Held[] {
+    return [...(this.parents.get(parent)?.values() ?? [])].reverse().sort((a, b) => b.deletedAt - a.deletedAt);
+  }
+
+  /** Each is forgotten first, so that two deletions at once do not pick the same. Pruning finds one that then stays. */
+  private async drop(parent: string, records: readonly Held[], client: KubeClient): Promise<void> {
+    const held = this.parents.get(parent);
+    for (const record of records) if (held?.delete(record.uid)) await this.remove(record, client);
+    if (held?.size === 0 && this.parents.get(parent) === held) this.parents.delete(parent);
+  }
 }
 
 export interface Contents {
@@ -37,11 +90,9 @@ export async function prepareOrWarn(
   log: Logger,
   stop?: AbortSignal,
 ): Promise<void> {
-  try {
-    await archive.prepare(client);
-  } catch (error) {
+  await archive.prepare(client).catch((error) => {
     if (!stop?.aborted) log.error({}, `deletions will wait until records can be stored: ${explain(error)}`);
-  }
+  });
   const pruning = async (): Promise<void> => {
     do {
       await archive.prune(client).catch((error) => {
@@ -78,12 +129,8 @@ export function amended(text: string, { uid, namespace }: Amendment): ArchiveRec
 }
 
 /** Unset if the text is no record. */
-export function recordIn(text: string): ArchiveRecord | undefined {
-  try {
-    return parseRecord(text);
-  } catch {
-    return undefined;
-  }
+export function recordIn(text = ''): ArchiveRecord | undefined {
+  return orUndefined(() => parseRecord(text));
 }
 
 /** The text if it is fit to be part of a file's or an object's name, or else a digest that stands for it. */

@@ -3,12 +3,11 @@ import { ARCHIVE_NAMESPACE, Label } from '../api/names.js';
 import { storedSize } from '../api/size.js';
 import { CONFIG_MAP, type ConfigMap, NAMESPACE } from '../kube/builtin.js';
 import { type KubeClient, NEVER_A_VERSION } from '../kube/client.js';
-import { hasStatus } from '../kube/errors.js';
+import { hasStatus, unlessRefused } from '../kube/errors.js';
 import { compareVersions, describeObject, pointer } from '../kube/objects.js';
-import { truncate } from '../support/text.js';
-import { amended, type Archive, collect, type Contents, namePart, recordIn } from './archive.js';
-import { type Amendment, type ArchiveRecord, formatRecord } from './record.js';
-import { type RecordRef, Retention, spentClaim } from './retention.js';
+import { truncate } from '../util/text.js';
+import { amended, Archive, collect, type Contents, namePart, recordIn } from './archive.js';
+import { type Amendment, type ArchiveRecord, formatRecord, type RecordRef, spentClaim } from './record.js';
 
 const DATA_KEY = 'record.json';
 /** On the first ConfigMap of a long record: how many there are. */
@@ -17,18 +16,14 @@ const MOST_BYTES = 2 ** 20;
 /** In code units, each of which may take six bytes in the request. */
 const PART_LENGTH = 300_000;
 
-export class ConfigMapArchive implements Archive {
+export class ConfigMapArchive extends Archive {
   readonly location = `namespace ${ARCHIVE_NAMESPACE}`;
-  private readonly retention = new Retention({ scan, remove });
 
   /** The worker makes the namespace, so that deleting the installation cannot take it along. */
   async prepare(client: KubeClient): Promise<void> {
     if (await client.get(NAMESPACE, ARCHIVE_NAMESPACE)) return;
-    try {
-      await client.create(NAMESPACE, { apiVersion: 'v1', kind: NAMESPACE.kind, metadata: { name: ARCHIVE_NAMESPACE } });
-    } catch (error) {
-      if (!hasStatus(error, 409)) throw error;
-    }
+    const namespace = { apiVersion: 'v1', kind: NAMESPACE.kind, metadata: { name: ARCHIVE_NAMESPACE } };
+    await unlessRefused(client.create(NAMESPACE, namespace), ({ status }) => status === 409);
   }
 
   async store(record: ArchiveRecord, client: KubeClient): Promise<void> {
@@ -39,7 +34,7 @@ export class ConfigMapArchive implements Archive {
       await this.prepare(client);
       await write(record, client);
     }
-    await this.retention.stored(record, client);
+    await this.trimAfter(record, client);
   }
 
   async amend(amendment: Amendment, client: KubeClient): Promise<void> {
@@ -55,11 +50,7 @@ export class ConfigMapArchive implements Archive {
     const record = amended(text, amendment);
     if (!record) return;
     await write(record, client, versions);
-    await this.retention.stored(record, client);
-  }
-
-  prune(client: KubeClient): Promise<void> {
-    return this.retention.sweep(client);
+    await this.trimAfter(record, client);
   }
 
   async read(client: KubeClient): Promise<Contents> {
@@ -79,6 +70,27 @@ export class ConfigMapArchive implements Archive {
     const contents = await collect(firsts.map((map) => ({ source: describeObject(map), text: () => textOf(map) })));
     contents.records.sort((a, b) => String(a.deletedAt ?? '').localeCompare(String(b.deletedAt ?? '')));
     return contents;
+  }
+
+  protected async scan(visit: (record: ArchiveRecord) => void, client: KubeClient): Promise<void> {
+    await client.snapshot(
+      CONFIG_MAP,
+      { namespace: ARCHIVE_NAMESPACE, labelSelector: `${Label.record}=true` },
+      (map) => {
+        const record = recordIn(map.data?.[DATA_KEY]);
+        if (record) visit(record);
+      },
+    );
+  }
+
+  protected async remove(ref: RecordRef, client: KubeClient): Promise<void> {
+    const map = await client.get(CONFIG_MAP, nameOf(ref), ARCHIVE_NAMESPACE);
+    const record = recordIn(map?.data?.[DATA_KEY]);
+    const claim = record && spentClaim(record)?.claim;
+    if (!map || !claim) return;
+    const label = { op: 'add', path: pointer('metadata', 'labels', Label.claim), value: claim } as const;
+    const labelled = map.metadata.labels?.[Label.claim] ? map : await client.patch(CONFIG_MAP, map.metadata, [label]);
+    await client.delete(CONFIG_MAP, labelled.metadata);
   }
 }
 
@@ -104,29 +116,9 @@ async function write(
   // The first comes last, so that a record is either whole or not there.
   for (const [index, text] of rest.entries())
     await put(`.${index + 2}`, { [Label.record]: 'part' }, { [DATA_KEY]: text });
-  await put(
-    '',
-    // Our policy lets the worker delete only a record that has a claim's label.
-    { [Label.record]: 'true', [Label.claim]: spentClaim(record)?.claim },
-    { [DATA_KEY]: first, [PARTS_KEY]: rest.length > 0 ? String(rest.length + 1) : undefined },
-  );
-}
-
-async function scan(visit: (record: ArchiveRecord) => void, client: KubeClient): Promise<void> {
-  await client.snapshot(CONFIG_MAP, { namespace: ARCHIVE_NAMESPACE, labelSelector: `${Label.record}=true` }, (map) => {
-    const record = recordIn(map.data?.[DATA_KEY] ?? '');
-    if (record) visit(record);
-  });
-}
-
-async function remove(ref: RecordRef, client?: KubeClient): Promise<void> {
-  const map = await client?.get(CONFIG_MAP, nameOf(ref), ARCHIVE_NAMESPACE);
-  const record = recordIn(map?.data?.[DATA_KEY] ?? '');
-  const claim = record && spentClaim(record)?.claim;
-  if (!client || !map || !claim) return;
-  const label = { op: 'add', path: pointer('metadata', 'labels', Label.claim), value: claim } as const;
-  const labelled = map.metadata.labels?.[Label.claim] ? map : await client.patch(CONFIG_MAP, map.metadata, [label]);
-  await client.delete(CONFIG_MAP, labelled.metadata);
+  // Our policy lets the worker delete only a record that has a claim's label.
+  const labels = { [Label.record]: 'true', [Label.claim]: spentClaim(record)?.claim };
+  await put('', labels, { [DATA_KEY]: first, [PARTS_KEY]: rest.length > 0 ? String(rest.length + 1) : undefined });
 }
 
 function nameOf({ name, uid }: RecordRef): string {

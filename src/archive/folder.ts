@@ -1,25 +1,21 @@
 /** `<name>.json` is the latest record of a name. Those of earlier UIDs move to `earlier/<name>.<uid>.json`. */
 import { randomUUID } from 'node:crypto';
-import { access, constants, mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { access, constants, mkdir, open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { KubeClient } from '../kube/client.js';
-import { codeOf, Exit, Failure, messageOf } from '../support/errors.js';
-import { amended, type Archive, collect, type Contents, digest, namePart, recordIn } from './archive.js';
-import { type Amendment, type ArchiveRecord, formatRecord } from './record.js';
-import { type RecordRef, Retention, spentClaim } from './retention.js';
+import { CliError, codeOf, Exit, messageOf } from '../util/errors.js';
+import { amended, Archive, collect, type Contents, digest, namePart, recordIn } from './archive.js';
+import { type Amendment, type ArchiveRecord, formatRecord, type RecordRef, spentClaim } from './record.js';
 
 const EARLIER = 'earlier';
 
-export class FolderArchive implements Archive {
+export class FolderArchive extends Archive {
   readonly location: string;
   /** By team, the last write that was begun. Each reads the file that it replaces, so they take turns. */
   private readonly turns = new Map<string, Promise<unknown>>();
-  private readonly retention = new Retention({
-    scan: (visit) => this.scan(visit),
-    remove: (ref, client) => this.remove(ref, client),
-  });
 
   constructor(directory: string) {
+    super();
     this.location = resolve(directory);
   }
 
@@ -30,40 +26,34 @@ export class FolderArchive implements Archive {
     });
   }
 
-  async store(record: ArchiveRecord, client?: KubeClient): Promise<void> {
+  async store(record: ArchiveRecord, client: KubeClient): Promise<void> {
     await this.inTurn(record.name, async () => {
       const name = namePart(record.name);
       const latest = join(this.location, `${name}.json`);
-      const existing = await readFile(latest).catch(unless('ENOENT', undefined));
+      const existing = await readFile(latest).catch(ifMissing(undefined));
       const uid = existing && recordIn(existing.toString())?.uid;
       if (existing && uid !== record.uid) {
         // Copied before it is replaced, so that a crash in between loses nothing. A file that is no record is kept too.
-        await writeDurably(
-          join(this.location, EARLIER, `${name}.${uid ? namePart(uid) : digest(existing)}.json`),
-          existing,
-        );
+        const earlier = `${name}.${uid ? namePart(uid) : digest(existing)}.json`;
+        await writeDurably(join(this.location, EARLIER, earlier), existing);
       }
       // A leader that was paused must not put an old record over its successor's.
-      client?.assertMayWrite();
+      client.assertMayWrite();
       await writeDurably(latest, formatRecord(record));
     });
-    await this.retention.stored(record, client);
+    await this.trimAfter(record, client);
   }
 
-  async amend(amendment: Amendment, client?: KubeClient): Promise<void> {
+  async amend(amendment: Amendment, client: KubeClient): Promise<void> {
     let written: ArchiveRecord | undefined;
     await this.inTurn(amendment.name, async () => {
       for (const path of this.pathsOf(amendment)) {
         const record = amended(await textOf(path), amendment);
-        client?.assertMayWrite();
+        client.assertMayWrite();
         if (record) await writeDurably(path, formatRecord((written = record)));
       }
     });
-    if (written) await this.retention.stored(written, client);
-  }
-
-  prune(client: KubeClient): Promise<void> {
-    return this.retention.sweep(client);
+    if (written) await this.trimAfter(written, client);
   }
 
   async read(): Promise<Contents> {
@@ -71,32 +61,30 @@ export class FolderArchive implements Archive {
       collect(paths.sort().map((source) => ({ source, text: () => readFile(source, 'utf8') })));
     try {
       const latest = await open(await filesIn(this.location));
-      const earlier = await open(await filesIn(join(this.location, EARLIER)).catch(unless('ENOENT', [])));
+      const earlier = await open(await filesIn(join(this.location, EARLIER)).catch(ifMissing([])));
       const uids = new Set(latest.records.map(({ uid }) => uid));
       const older = earlier.records.filter(({ uid }) => !uids.has(uid));
       older.sort((a, b) => String(a.deletedAt ?? '').localeCompare(String(b.deletedAt ?? '')));
       return { records: [...older, ...latest.records], corrupt: [...latest.corrupt, ...earlier.corrupt] };
     } catch (error) {
-      throw new Failure(
-        `cannot read the archive: ${messageOf(error)}. Give --archive-dir the worker's folder`,
-        Exit.unknown,
-      );
+      const message = `cannot read the archive: ${messageOf(error)}. Give --archive-dir the worker's folder`;
+      throw new CliError(message, Exit.unknown);
     }
   }
 
-  private async scan(visit: (record: ArchiveRecord) => void): Promise<void> {
+  protected async scan(visit: (record: ArchiveRecord) => void): Promise<void> {
     for (const directory of [join(this.location, EARLIER), this.location])
-      for (const path of await filesIn(directory).catch(unless('ENOENT', []))) {
+      for (const path of await filesIn(directory).catch(ifMissing([]))) {
         const record = recordIn(await textOf(path).catch(() => ''));
         if (record) visit(record);
       }
   }
 
-  private remove(ref: RecordRef, client?: KubeClient): Promise<void> {
+  protected remove(ref: RecordRef, client: KubeClient): Promise<void> {
     return this.inTurn(ref.name, async () => {
       for (const path of this.pathsOf(ref)) {
         const record = recordIn(await textOf(path));
-        client?.assertMayWrite();
+        client.assertMayWrite();
         if (record?.uid === ref.uid && spentClaim(record)) await rm(path, { force: true });
       }
     });
@@ -120,9 +108,8 @@ export class FolderArchive implements Archive {
     } catch (error) {
       // Without the path of the temporary file, so that the status does not change with each retry.
       const cause = messageOf(error).split(', ')[0];
-      throw new Failure(
-        `the archive folder ${this.location} cannot be written (${cause}). Make it writable, or change --archive-dir`,
-      );
+      const next = 'Make it writable, or change --archive-dir';
+      throw new CliError(`the archive folder ${this.location} cannot be written (${cause}). ${next}`);
     }
   }
 }
@@ -133,12 +120,12 @@ async function filesIn(directory: string): Promise<string[]> {
 
 /** Empty if there is no such file. */
 function textOf(path: string): Promise<string> {
-  return readFile(path, 'utf8').catch(unless('ENOENT', ''));
+  return readFile(path, 'utf8').catch(ifMissing(''));
 }
 
-function unless<T>(code: string, fallback: T): (error: unknown) => T {
+function ifMissing<T>(fallback: T): (error: unknown) => T {
   return (error) => {
-    if (codeOf(error) !== code) throw error;
+    if (codeOf(error) !== 'ENOENT') throw error;
     return fallback;
   };
 }
@@ -148,11 +135,7 @@ async function writeDurably(path: string, content: string | Buffer): Promise<voi
   await makeDirectory(dirname(path));
   const temporary = join(dirname(path), `.${randomUUID()}.tmp`);
   try {
-    const file = await open(temporary, 'wx');
-    await file
-      .writeFile(content)
-      .then(() => file.sync())
-      .finally(() => file.close());
+    await writeFile(temporary, content, { flag: 'wx', flush: true });
     await rename(temporary, path);
   } finally {
     await rm(temporary, { force: true });

@@ -1,7 +1,8 @@
 /** The record of a deleted TeamSpace. Whatever a release has written, every later release has to open. */
+import { CLAIM_SEPARATOR, Label } from '../api/names.js';
 import { type ClassProtection, TEAMSPACE, type TeamSpace, type TeamSpaceSpec } from '../api/teamspace.js';
 import { LAST_APPLIED, type Stored } from '../kube/objects.js';
-import { filterKeys, isRecord, nonEmpty } from '../support/json.js';
+import { filterKeys, isRecord, nonEmpty } from '../util/json.js';
 
 const FORMAT_VERSION = 1;
 
@@ -28,6 +29,8 @@ export interface ArchiveRecord {
   createdAt?: string;
   deletedAt?: string;
 }
+
+export type RecordRef = Pick<ArchiveRecord, 'name' | 'uid'>;
 
 /** What has become of a namespace since its team's record was stored. */
 export type Amendment = Pick<ArchiveRecord, 'name' | 'uid' | 'namespace'>;
@@ -64,10 +67,14 @@ export function parseRecord(text: string): ArchiveRecord {
   const lacking = ['name', 'uid'].find((field) => typeof record[field] !== 'string' || record[field] === '');
   if (lacking ?? !('pods' in record)) throw new Error(`it has no ${lacking ?? 'pods'}`);
   const { formatVersion = FORMAT_VERSION } = record;
-  if (formatVersion !== FORMAT_VERSION) {
-    throw new Error(
-      `its formatVersion is ${JSON.stringify(formatVersion)}, and this release reads ${FORMAT_VERSION}: upgrade teamspace`,
-    );
-  }
-  return record as unknown as ArchiveRecord;
+  if (formatVersion === FORMAT_VERSION) return record as unknown as ArchiveRecord;
+  const found = JSON.stringify(formatVersion);
+  throw new Error(`its formatVersion is ${found}, and this release reads ${FORMAT_VERSION}: upgrade teamspace`);
+}
+
+/** The claim that the team was made for, if nothing is left of it but the record. */
+export function spentClaim({ name, labels, namespace }: ArchiveRecord): { parent: string; claim: string } | undefined {
+  const { [Label.parent]: parent, [Label.claim]: claim } = labels ?? {};
+  const isGone = namespace?.outcome === 'Deleted' || namespace?.outcome === 'None';
+  return parent && claim && name === parent + CLAIM_SEPARATOR + claim && isGone ? { parent, claim } : undefined;
 }

@@ -1,10 +1,9 @@
+import { io } from '../util/io.js';
+
 const CODES = { bold: 1, faint: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 export type Style = keyof typeof CODES | 'plain';
 
-export function wantsColour(
-  { isTTY }: { isTTY?: boolean } = process.stdout,
-  env: NodeJS.ProcessEnv = process.env,
-): boolean {
+export function wantsColour({ isTTY }: { isTTY?: boolean } = io().stdout, env: NodeJS.ProcessEnv = io().env): boolean {
   return isTTY === true && !env.NO_COLOR && env.TERM !== 'dumb';
 }
 

@@ -2,14 +2,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { SYSTEM_NAMESPACE } from '../api/names.js';
 import { isDnsLabel } from '../api/schema.js';
-import type { Member } from '../api/settings.js';
-import type { Archive } from '../archive/archive.js';
-import { ConfigMapArchive } from '../archive/config-maps.js';
-import { FolderArchive } from '../archive/folder.js';
+import type { Member } from '../api/spec-fields.js';
 import { type Connection, KubeClient } from '../kube/client.js';
 import { splitKey } from '../kube/objects.js';
 import { firstSightings } from '../kube/warnings.js';
-import { parseDuration } from '../support/duration.js';
+import { parseDuration } from '../util/duration.js';
+import { io } from '../util/io.js';
 import { note } from './output.js';
 
 export type ClusterFlags = Omit<Connection, 'env'>;
@@ -19,10 +17,7 @@ export function withClusterFlags(command: Command): Command {
     .option('--kubeconfig <file>', 'the kubeconfig (default: $KUBECONFIG, ~/.kube/config, or in-cluster credentials)')
     .option('--context <name>', "the kubeconfig's context (default: its current one)")
     .option('--as <user>', 'the user to impersonate')
-    .option('--as-group <group>', 'a group to impersonate; may be repeated', (group, groups: string[] = []) => [
-      ...groups,
-      group,
-    ])
+    .option('--as-group <group>', 'a group to impersonate; may be repeated', repeated(String))
     .option(
       '--request-timeout <duration>',
       'the longest that one request may take; 0 is no limit (default: until the server is silent for 15s)',
@@ -36,7 +31,7 @@ export async function usingCluster<T>(
   { kubeconfig, context, as, asGroup, requestTimeout }: ClusterFlags,
   work: (client: KubeClient) => Promise<T>,
 ): Promise<T> {
-  const client = KubeClient.connect({ kubeconfig, context, as, asGroup, requestTimeout });
+  const client = KubeClient.connect({ kubeconfig, context, as, asGroup, requestTimeout, env: io().env });
   const isNew = firstSightings();
   client.transport.onWarning = (text) => {
     if (isNew(text)) note(`warning: ${text}`);
@@ -52,6 +47,16 @@ export function workerNamespaceOption(): Option {
   return new Option('-n, --namespace <name>', "the worker's namespace")
     .default(SYSTEM_NAMESPACE)
     .argParser(namespaceName);
+}
+
+/** The first format is the default. */
+export function outputOption(...formats: string[]): Option {
+  return new Option('-o, --output <format>', 'the format').choices(formats).default(formats[0]);
+}
+
+/** Makes a parser collect a value from each use of its flag. */
+export function repeated<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
 }
 
 export function namespaceName(text: string): string {
@@ -72,25 +77,13 @@ export function duration(text: string): number {
   return milliseconds;
 }
 
-export interface ArchiveFlags {
-  archiveDir?: string;
-}
-
-export function archiveOption(): Option {
-  return new Option(
-    '--archive-dir <dir>',
-    'keep records in this folder (default: as ConfigMaps in teamspace-archive)',
-  ).argParser((text) => {
-    if (text === '') throw new InvalidArgumentError('Name a folder, or leave the flag out to use ConfigMaps.');
-    return text;
-  });
-}
-
-export function archiveFrom({ archiveDir }: ArchiveFlags): Archive {
-  return archiveDir === undefined ? new ConfigMapArchive() : new FolderArchive(archiveDir);
-}
-
 /** Help text that shows how a command is used. */
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+}
+
+/** For a command that a team's members can run. */
+export function teamNamespaceOption(role = 'view'): Option {
+  const help = `a team's namespace. The ${role} role in it is enough (default: the context's)`;
+  return new Option('-n, --namespace <name>', help).argParser(namespaceName);
 }

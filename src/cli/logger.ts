@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import { destination, pino, stdTimeFunctions } from 'pino';
-import type { Logger } from '../support/log.js';
+import { io } from '../util/io.js';
+import type { Logger } from '../util/log.js';
 
 export interface LogFlags {
   logLevel: string;
@@ -16,7 +17,10 @@ export function logLevelOption(): Option {
 export function createLogger({ logLevel }: LogFlags): Logger {
   const formatters = { level: (level: string) => ({ level }) };
   // A full disk under the log must not stop repairs. What cannot be written is dropped.
-  const stderr = destination({ dest: 2, sync: true, maxLength: 2 ** 20 }).on('error', () => undefined);
+  const { fd } = io().stderr;
+  const stderr = fd
+    ? destination({ dest: fd, sync: true, maxLength: 2 ** 20 }).on('error', () => undefined)
+    : io().stderr;
   // The lines of one reconcile take one system call.
   const lines: string[] = [];
   const write = (line: string): void => {

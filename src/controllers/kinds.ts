@@ -1,22 +1,26 @@
 import type { Definition } from '../api/definition.js';
 import type { InstallOptions } from '../api/installation.js';
-import { TEAMSPACE } from '../api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../api/teamspace-claim.js';
 import { TEAMSPACE_GRANT } from '../api/teamspace-grant.js';
+import { TEAMSPACE_REQUEST } from '../api/teamspace-request.js';
+import { TEAMSPACE } from '../api/teamspace.js';
 import { WEBAPP } from '../api/webapp.js';
 import type { Reconciler } from '../apply/reconcile.js';
 import type { WatchSpec } from '../apply/watch.js';
 import type { Archive } from '../archive/archive.js';
+import { NAMESPACES } from '../informers/watches.js';
+import { APP_CHILD_WATCHES } from '../informers/webapps.js';
+import type { KindOptions } from '../team/objects/kinds.js';
 import { claimReconciler } from './claim/reconciler.js';
+import { gcReconciler } from './gc/reconciler.js';
 import { grantReconciler } from './grant/reconciler.js';
+import { membershipReconciler } from './membership/reconciler.js';
 import { nodeAccessReconciler } from './node-access/reconciler.js';
-import { reaperReconciler } from './reaper/reconciler.js';
+import { requestReconciler } from './request/reconciler.js';
 import { summaryReconciler } from './summary/reconciler.js';
-import type { KindOptions } from './teamspace/objects/kinds.js';
 import { teamReconciler } from './teamspace/reconciler.js';
-import { NAMESPACES } from './teamspace/watches.js';
 import { webAppReconciler } from './webapp/reconciler.js';
-import { APP_CHILD_WATCHES } from './webapp/watches.js';
+import { workloadsReconciler } from './workloads/reconciler.js';
 
 export interface ManagedKind {
   definition: Definition;
@@ -38,11 +42,19 @@ export function managedKinds(archive: Archive): ManagedKind[] {
         teamReconciler(archive, options),
         nodeAccessReconciler(options),
         summaryReconciler(options),
-        reaperReconciler(archive),
+        membershipReconciler(),
+        workloadsReconciler(options),
+        gcReconciler(archive),
       ],
       owned: [NAMESPACES],
     },
     { definition: TEAMSPACE_GRANT, required: false, reconcilers: (options) => [grantReconciler(options)], owned: [] },
+    {
+      definition: TEAMSPACE_REQUEST,
+      required: false,
+      reconcilers: (options) => [requestReconciler(options)],
+      owned: [],
+    },
     { definition: TEAMSPACE_CLAIM, required: false, reconcilers: (options) => [claimReconciler(options)], owned: [] },
     {
       definition: WEBAPP,

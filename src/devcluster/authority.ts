@@ -9,6 +9,8 @@ export interface Identity {
   key: string;
 }
 
+type Holder = webcrypto.CryptoKeyPair & { name: x509.JsonName };
+
 const DAY_MS = 24 * 60 * 60 * 1000;
 // An elliptic curve key takes a millisecond to make, where RSA takes a hundred.
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
@@ -18,18 +20,16 @@ const { clientAuth, serverAuth } = x509.ExtendedKeyUsage;
 export class Authority {
   private constructor(
     readonly cert: string,
-    private readonly name: x509.JsonName,
-    private readonly signingKey: webcrypto.CryptoKey,
+    private readonly signer: Holder,
   ) {}
 
   static async create(): Promise<Authority> {
-    const { publicKey, privateKey } = await newKeyPair();
-    const name = [{ CN: [`teamspace-local-${randomBytes(4).toString('hex')}`] }];
-    const cert = await certify(name, publicKey, name, privateKey, [
+    const root = await holder([{ CN: [`teamspace-local-${randomBytes(4).toString('hex')}`] }]);
+    const cert = await certify(root, root, [
       new x509.BasicConstraintsExtension(true, undefined, true),
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign, true),
     ]);
-    return new Authority(cert, name, privateKey);
+    return new Authority(cert, root);
   }
 
   /** Kubernetes reads the user from the common name, and the groups from the organizations. */
@@ -47,11 +47,11 @@ export class Authority {
     return this.issue([{ CN: [name] }], [new x509.ExtendedKeyUsageExtension([serverAuth, clientAuth]), addresses]);
   }
 
-  private async issue(subject: x509.JsonName, extensions: x509.Extension[]): Promise<Identity> {
-    const { publicKey, privateKey } = await newKeyPair();
+  private async issue(name: x509.JsonName, extensions: x509.Extension[]): Promise<Identity> {
+    const subject = await holder(name);
     const usage = new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true);
-    const cert = await certify(subject, publicKey, this.name, this.signingKey, [usage, ...extensions]);
-    return { cert, key: pem(KeyObject.from(privateKey)) };
+    const cert = await certify(subject, this.signer, [usage, ...extensions]);
+    return { cert, key: pem(KeyObject.from(subject.privateKey)) };
   }
 }
 
@@ -64,18 +64,13 @@ function pem(privateKey: KeyObject): string {
   return privateKey.export({ type: 'sec1', format: 'pem' }).toString();
 }
 
-function newKeyPair(): Promise<webcrypto.CryptoKeyPair> {
-  return webcrypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
+async function holder(name: x509.JsonName): Promise<Holder> {
+  return { name, ...(await webcrypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify'])) };
 }
 
-async function certify(
-  subject: x509.JsonName,
-  publicKey: webcrypto.CryptoKey,
-  issuer: x509.JsonName,
-  signingKey: webcrypto.CryptoKey,
-  extensions: x509.Extension[],
-): Promise<string> {
+async function certify({ name, publicKey }: Holder, signer: Holder, extensions: x509.Extension[]): Promise<string> {
   const validity = { notBefore: new Date(Date.now() - DAY_MS), notAfter: new Date(Date.now() + 365 * DAY_MS) };
-  const request = { subject, publicKey, issuer, signingKey, extensions, signingAlgorithm: ALGORITHM, ...validity };
+  const signature = { issuer: signer.name, signingKey: signer.privateKey, signingAlgorithm: ALGORITHM };
+  const request = { subject: name, publicKey, extensions, ...signature, ...validity };
   return `${(await x509.X509CertificateGenerator.create(request)).toString('pem')}\n`;
 }

@@ -1,36 +1,42 @@
-import { Exit, Failure } from '../support/errors.js';
-import { cacheEntry, fillCache, readCache } from './cache.js';
-import { condaForgeMayServe, condaInstaller } from './conda.js';
-import { type Binaries, executablesNamed, foldersOnPath, PROGRAM_NAMES } from './program-set.js';
-import { OFFICIAL_RELEASES, releaseInstaller, type ReleaseSource } from './releases.js';
-import { completeSet } from './search.js';
+import { existsSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+import { CliError, Exit, messageOf } from '../util/errors.js';
+import { condaMayServe, condaInstaller, type Installer, OFFICIAL_RELEASES, releaseInstaller } from './installers.js';
+import { type Binaries, binariesIn, findInstalled, missingFrom, PROGRAM_NAMES, type Progress } from './program-set.js';
+import { Workspace } from './workspace.js';
 
 export type { Binaries };
 
 const DEFAULT_VERSION = '1.34.3';
 
 interface FindOptions {
-  /** Defaults to TEAMSPACE_K8S_VERSION. With neither, any supported version that is already installed will do. */
-  version?: string;
-  progress?: (line: string) => void;
+  progress?: Progress;
   env?: NodeJS.ProcessEnv;
-  releases?: ReleaseSource;
+  releases?: typeof OFFICIAL_RELEASES;
 }
 
 /** Finds the control plane's programs in KUBEBUILDER_ASSETS, on PATH or in the cache, or else installs them. */
 export async function findBinaries(options: FindOptions = {}): Promise<Binaries> {
   const { env = process.env, releases = OFFICIAL_RELEASES, progress = (): void => undefined } = options;
   if (releases.platform === 'win32') {
-    throw new Failure('The Kubernetes API server does not run on Windows. Use WSL or a Linux container.');
+    throw new CliError('The Kubernetes API server does not run on Windows. Use WSL or a Linux container.');
   }
-  const chosen = parseVersion(options.version || env.TEAMSPACE_K8S_VERSION);
+  // Without it, any supported version that is already installed will do.
+  const asked = env.TEAMSPACE_K8S_VERSION;
+  const chosen = /^v?(\d+\.\d+\.\d+)$/.exec(asked ?? '')?.[1];
+  if (asked && !chosen) {
+    const message = `"${asked}" is not a Kubernetes version. Give all three numbers, as in ${DEFAULT_VERSION}.`;
+    throw new CliError(message, Exit.usage);
+  }
   const version = chosen ?? DEFAULT_VERSION;
   const entry = cacheEntry(version, env);
 
   const found = (await findInstalled(env, chosen, progress)) ?? readCache(entry);
   if (found) return found;
 
-  const condaMayWork = condaForgeMayServe(releases);
+  const condaMayWork = condaMayServe(releases);
   const conda = condaMayWork ? condaInstaller(version, env, progress) : undefined;
   const download = releaseInstaller(version, releases, progress);
   const otherWays = [
@@ -49,38 +55,43 @@ export async function findBinaries(options: FindOptions = {}): Promise<Binaries>
       progress(`Installed Kubernetes ${version} in ${entry}`);
       return installed;
     } catch (error) {
-      if (!(error instanceof Failure)) throw error;
+      if (!(error instanceof CliError)) throw error;
       cause = error.message;
       if (installer === conda && download) progress(`${cause}\nTrying the release files instead`);
     }
   }
-  throw new Failure(`${cause}\n${otherWays}`);
+  throw new CliError(`${cause}\n${otherWays}`);
 }
 
-async function findInstalled(
-  env: NodeJS.ProcessEnv,
-  chosen: string | undefined,
-  progress: (line: string) => void,
-): Promise<Binaries | undefined> {
-  const assets = env.KUBEBUILDER_ASSETS ? [env.KUBEBUILDER_ASSETS] : [];
-  if (assets.length > 0 && executablesNamed(PROGRAM_NAMES.apiServer, assets).length === 0) {
-    progress(`KUBEBUILDER_ASSETS (${env.KUBEBUILDER_ASSETS}) has no ${PROGRAM_NAMES.apiServer}`);
-  }
-  const folders = [...new Set([...assets, ...foldersOnPath(env)])];
-  for (const apiServer of executablesNamed(PROGRAM_NAMES.apiServer, folders)) {
-    const result = await completeSet(apiServer, folders, chosen);
-    if ('binaries' in result) return result.binaries;
-    progress(`Not using ${apiServer}: ${result.unusable}`);
-  }
-  return undefined;
+function cacheEntry(version: string, env: NodeJS.ProcessEnv): string {
+  const configured = env.XDG_CACHE_HOME;
+  const root = configured && isAbsolute(configured) ? configured : join(env.HOME || homedir(), '.cache');
+  return join(root, 'teamspace', `kubernetes-${version}`);
 }
 
-function parseVersion(text: string | undefined): string | undefined {
-  if (!text) return undefined;
-  const version = /^v?(\d+\.\d+\.\d+)$/.exec(text)?.[1];
-  if (version) return version;
-  throw new Failure(
-    `"${text}" is not a Kubernetes version. Give all three numbers, as in ${DEFAULT_VERSION}.`,
-    Exit.usage,
-  );
+function readCache(entry: string): Binaries | undefined {
+  const folder = join(entry, 'bin');
+  return missingFrom(folder).length === 0 ? binariesIn(folder) : undefined;
+}
+
+/** Installs beside the entry and then renames, so that an entry is whole or absent, and no lock is needed. */
+async function fillCache(entry: string, install: Installer): Promise<Binaries> {
+  const workspace = new Workspace(`${entry}.partial-`, 'XDG_CACHE_HOME');
+  try {
+    const prefix = join(workspace.directory, 'prefix');
+    await install(prefix, workspace);
+    const missing = missingFrom(join(prefix, 'bin'));
+    if (missing.length > 0) throw new CliError(`The install did not provide ${missing.join(', ')}.`);
+    try {
+      if (existsSync(entry) && !readCache(entry)) await rename(entry, join(workspace.directory, 'damaged'));
+      await rename(prefix, entry);
+    } catch (error) {
+      // Losing to a concurrent install is as good as winning.
+      if (!readCache(entry))
+        throw new CliError(`Cannot write ${entry} (${messageOf(error)}). Remove it and try again.`);
+    }
+    return binariesIn(join(entry, 'bin'));
+  } finally {
+    await workspace.dispose();
+  }
 }

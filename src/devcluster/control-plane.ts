@@ -17,6 +17,7 @@ export interface ControlPlaneOptions {
   /** Records requests in the file `auditLog`, apart from the control plane's own. */
   auditLog?: boolean;
   /** Extra flags come last, so they override the defaults. */
+  etcdFlags?: string[];
   apiServerFlags?: string[];
   controllerManagerFlags?: string[];
   /** More variables for each of the programs. */
@@ -96,6 +97,10 @@ export class ControlPlane {
     await this.programs.apiServer?.kill();
   }
 
+  async killControllerManager(): Promise<void> {
+    await this.programs.controllerManager?.kill();
+  }
+
   async withControllerManagerPaused(work: () => Promise<void>): Promise<void> {
     const pid = this.programs.controllerManager?.pid;
     if (!pid) throw new Error('the controller manager is not running');
@@ -122,7 +127,8 @@ export class ControlPlane {
   }
 
   private startEtcd(): Promise<void> {
-    return this.ensureReady('etcd', etcdFlags(this.etcdUrl, loopbackUrl(this.ports.etcdPeer)), this.etcdUrl, checkEtcd);
+    const flags = [...etcdFlags(this.etcdUrl, loopbackUrl(this.ports.etcdPeer)), ...(this.options.etcdFlags ?? [])];
+    return this.ensureReady('etcd', flags, this.etcdUrl, checkEtcd);
   }
 
   private async ensureReady(

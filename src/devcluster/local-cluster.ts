@@ -1,26 +1,27 @@
 /** A throwaway control plane with TeamSpace installed. It is behind `dev`, the tests and the benchmark. */
 import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { installationObjects } from '../../charts/installation.js';
-import type { InstallProps } from '../../charts/options.js';
 import { crdName } from '../api/definition.js';
+import type { InstallProps } from '../api/installation.js';
 import { SYSTEM_NAMESPACE, WORKER_NAME } from '../api/names.js';
 import { TEAMSPACE } from '../api/teamspace.js';
-import { isAmong, WORKLOAD } from '../installation/parts.js';
+import { isAmong, WORKER_KINDS } from '../installation/parts.js';
 import { CRD, SERVICE_ACCOUNT } from '../kube/builtin.js';
 import { KubeClient } from '../kube/client.js';
 import { hasAdmissionPolicies } from '../kube/discovery.js';
-import { hasStatus } from '../kube/errors.js';
+import { unlessRefused } from '../kube/errors.js';
 import { pathOf } from '../kube/kinds.js';
 import type { KubeObject } from '../kube/objects.js';
-import { pause } from '../support/async.js';
-import { Failure } from '../support/errors.js';
+import { CliError } from '../util/errors.js';
+import { until } from '../util/until.js';
 import { type Binaries, findBinaries } from './binaries.js';
 import { ControlPlane, type ControlPlaneOptions } from './control-plane.js';
+import { kubeconfigText } from './state-files.js';
 
 const TOKEN_SECONDS = 365 * 24 * 3600;
-const POLICY_WAIT_MS = 30_000;
 
 interface CommandResult {
   code: number;
@@ -29,14 +30,12 @@ interface CommandResult {
 }
 
 /** The installation for a worker that runs outside the cluster. */
-export function withoutWorkload(props: InstallProps): KubeObject[] {
-  return installationObjects(props).filter((object) => !isAmong(WORKLOAD)(object));
+export function withoutWorker(props: InstallProps): KubeObject[] {
+  return installationObjects(props).filter((object) => !isAmong(WORKER_KINDS)(object));
 }
 
 export class LocalCluster {
-  private kubeconfigs = 0;
-
-  private constructor(
+  constructor(
     readonly plane: ControlPlane,
     readonly binaries: Binaries,
     /** Whether this version of Kubernetes has admission policies. */
@@ -61,38 +60,29 @@ export class LocalCluster {
   /** Installs all but the Deployment, for which there is no node, and waits until it is in force. */
   async install(props: InstallProps = {}): Promise<void> {
     const policies = props.policies ?? this.hasPolicies;
-    const items = withoutWorkload({ ...props, policies });
+    const items = withoutWorker({ ...props, policies });
     const applied = await this.kubectl(
-      ['apply', '--validate=false', '-f', '-'],
+      ['apply', '--validate=false', '--openapi-patch=false', '-f', '-'],
       JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
     );
     const result =
       applied.code === 0 ? await this.kubectl(['wait', '--for=condition=Established', 'crd', '--all']) : applied;
-    if (result.code !== 0) throw new Failure(`cannot install on the local control plane: ${result.stderr.trim()}`);
+    if (result.code !== 0) throw new CliError(`cannot install on the local control plane: ${result.stderr.trim()}`);
     if (policies) await this.policiesInForce();
   }
 
   /** The API server picks up new policies once a second. */
   async policiesInForce(): Promise<void> {
     const path = `${pathOf(CRD, { name: crdName(TEAMSPACE) })}?dryRun=All`;
-    for (const deadline = performance.now() + POLICY_WAIT_MS; performance.now() < deadline; await pause(100)) {
-      try {
-        await this.admin.text({ method: 'DELETE', path });
-      } catch (error) {
-        if (hasStatus(error, 403)) return;
-        throw error;
-      }
-    }
-    throw new Failure('the admission policies did not come into force on the local control plane. Try again');
+    const isRefused = async (): Promise<boolean> =>
+      !(await unlessRefused(this.admin.text({ method: 'DELETE', path }), ({ status }) => status === 403));
+    await until(isRefused, 'the admission policies did not come into force on the local control plane. Try again');
   }
 
   async token(name = WORKER_NAME, namespace = SYSTEM_NAMESPACE): Promise<string> {
     const path = pathOf(SERVICE_ACCOUNT, { name, namespace, subresource: 'token' });
-    const body = {
-      apiVersion: 'authentication.k8s.io/v1',
-      kind: 'TokenRequest',
-      spec: { expirationSeconds: TOKEN_SECONDS },
-    };
+    const spec = { expirationSeconds: TOKEN_SECONDS };
+    const body = { apiVersion: 'authentication.k8s.io/v1', kind: 'TokenRequest', spec };
     return (await this.admin.json<{ status: { token: string } }>({ method: 'POST', path, body })).status.token;
   }
 
@@ -103,16 +93,9 @@ export class LocalCluster {
 
   async writeKubeconfig(user: object, cluster: object = {}): Promise<string> {
     const { server, caData, directory } = this.plane;
-    const path = join(directory, `kubeconfig-${++this.kubeconfigs}`);
-    const config = {
-      apiVersion: 'v1',
-      kind: 'Config',
-      clusters: [{ name: 'local', cluster: { server, 'certificate-authority-data': caData, ...cluster } }],
-      users: [{ name: 'local', user }],
-      contexts: [{ name: 'local', context: { cluster: 'local', user: 'local' } }],
-      'current-context': 'local',
-    };
-    await writeFile(path, JSON.stringify(config), { mode: 0o600 });
+    const path = join(directory, `kubeconfig-${randomUUID()}`);
+    const text = kubeconfigText('local', { server, 'certificate-authority-data': caData, ...cluster }, user);
+    await writeFile(path, text, { mode: 0o600 });
     return path;
   }
 

@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
+import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { Failure } from '../support/errors.js';
+import { CliError } from '../util/errors.js';
 import { PortTaken } from './program.js';
 
 // Below the range that systems give to outgoing connections, so that none takes the port of a restarting server.
@@ -12,9 +13,12 @@ const START_ATTEMPTS = 5;
 export async function freePort(): Promise<number> {
   for (let tried = 0; tried < PORTS_TO_TRY; tried++) {
     const port = randomInt(FIRST_PORT, LAST_PORT);
-    if (await canListen(port)) return port;
+    const server = createServer((socket) => socket.destroy()).listen(port, '127.0.0.1');
+    if (!(await once(server, 'listening').catch(() => false))) continue;
+    await once(server.close(), 'close');
+    return port;
   }
-  throw new Failure(
+  throw new CliError(
     `Cannot listen on 127.0.0.1 at any port from ${FIRST_PORT} to ${LAST_PORT}. Check that the loopback interface is up.`,
   );
 }
@@ -28,12 +32,4 @@ export async function retryIfPortTaken<T>(start: () => Promise<T>): Promise<T> {
       if (!(error instanceof PortTaken) || attempt === START_ATTEMPTS) throw error;
     }
   }
-}
-
-function canListen(port: number): Promise<boolean> {
-  return new Promise((resolve) => {
-    const server = createServer((socket) => socket.destroy());
-    server.on('error', () => resolve(false));
-    server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)));
-  });
 }

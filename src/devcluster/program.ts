@@ -1,7 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
-import { pause } from '../support/async.js';
-import { Failure, messageOf } from '../support/errors.js';
+import { pause } from '../util/async.js';
+import { CliError, messageOf, orUndefined } from '../util/errors.js';
 
 const POLL_MS = 50;
 const QUOTED_LINES = 12;
@@ -15,7 +16,7 @@ export interface Command {
 }
 
 /** Another process took the port between its being chosen and being bound. */
-export class PortTaken extends Failure {}
+export class PortTaken extends CliError {}
 
 /** A child process that logs to a file. It has its own process group, which the terminal's Ctrl-C does not reach. */
 export class Program {
@@ -36,14 +37,10 @@ export class Program {
     } finally {
       closeSync(log);
     }
-    this.ended = new Promise((resolve) => {
-      const end = (outcome: string): void => {
-        this.outcome ??= outcome;
-        resolve();
-      };
-      this.child.on('error', (error) => end(`could not be run (${messageOf(error)})`));
-      this.child.on('exit', (code, signal) => end(signal ? `was ended by ${signal}` : `exited with code ${code}`));
-    });
+    this.ended = once(this.child, 'exit').then(
+      ([code, signal]) => void (this.outcome = signal ? `was ended by ${signal}` : `exited with code ${code}`),
+      (error) => void (this.outcome = `could not be run (${messageOf(error)})`),
+    );
   }
 
   /** The process id, for as long as the process runs. */
@@ -52,17 +49,14 @@ export class Program {
   }
 
   async kill(): Promise<void> {
-    try {
-      if (this.pid) process.kill(-this.pid, 'SIGKILL');
-    } catch {
-      // It has just exited by itself.
-    }
+    // It may just have exited by itself.
+    orUndefined(() => this.pid && process.kill(-this.pid, 'SIGKILL'));
     await this.ended;
   }
 
   async waitForSuccess(nextStep: string): Promise<void> {
     await this.ended;
-    if (this.child.exitCode !== 0) throw new Failure(this.explain(this.outcome ?? 'failed', nextStep));
+    if (this.child.exitCode !== 0) throw new CliError(this.explain(this.outcome ?? 'failed', nextStep));
   }
 
   /** Polls until `check` stops throwing. */
@@ -75,7 +69,7 @@ export class Program {
       } catch (error) {
         if (performance.now() > deadline) {
           const cause = `was not ready after ${timeoutMs / 1000} s (${messageOf(error)})`;
-          throw new Failure(this.explain(cause, 'Check that the machine has memory and CPU to spare, and try again.'));
+          throw new CliError(this.explain(cause, 'Check that the machine has memory and CPU to spare, and try again.'));
         }
       }
       await pause(POLL_MS);
@@ -84,7 +78,7 @@ export class Program {
       throw new PortTaken(this.explain('found its port taken', 'Try again.'));
     }
     const nextStep = `Fix what the log names, or set KUBEBUILDER_ASSETS to a folder with another ${this.command.name}.`;
-    throw new Failure(this.explain(this.outcome, nextStep));
+    throw new CliError(this.explain(this.outcome, nextStep));
   }
 
   private explain(cause: string, nextStep: string): string {
@@ -95,11 +89,7 @@ export class Program {
   }
 
   private readLog(): string {
-    try {
-      return readFileSync(this.logFile, 'utf8');
-    } catch {
-      // The folder is gone when a stop overtakes a start.
-      return '';
-    }
+    // The folder is gone when a stop overtakes a start.
+    return orUndefined(() => readFileSync(this.logFile, 'utf8')) ?? '';
   }
 }

@@ -1,6 +1,6 @@
-import { get } from 'node:https';
-import { text } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
+import type { Role } from '../kube/builtin.js';
+import { createRoute, requestOnce } from '../kube/route.js';
 import type { Identity } from './authority.js';
 
 // Each check throws until its program is ready. They verify TLS, so another's server on the same port never passes.
@@ -10,11 +10,6 @@ const REQUEST_TIMEOUT_MS = 3000;
 export interface Endpoint extends Identity {
   url: string;
   ca: string;
-}
-
-interface ClusterRole {
-  metadata: { name: string; labels?: Record<string, string> };
-  rules?: unknown[] | null;
 }
 
 export async function checkEtcd(etcd: Endpoint): Promise<void> {
@@ -31,7 +26,7 @@ export async function checkApiServer(api: Endpoint): Promise<void> {
 export async function checkControllerManager(api: Endpoint): Promise<void> {
   await read(api, '/api/v1/namespaces/default/serviceaccounts/default');
   const list = await read(api, '/apis/rbac.authorization.k8s.io/v1/clusterroles');
-  const { items } = JSON.parse(list) as { items: ClusterRole[] };
+  const { items } = JSON.parse(list) as { items: Role[] };
   // Rules flow from view to edit to admin in separate steps, so a role that has some rules may still lack others.
   for (const name of ['view', 'edit', 'admin']) {
     const present = items.find((role) => role.metadata.name === name)?.rules ?? [];
@@ -43,14 +38,9 @@ export async function checkControllerManager(api: Endpoint): Promise<void> {
   }
 }
 
-function read({ url, ca, cert, key }: Endpoint, path: string): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const request = get(url + path, { ca, cert, key, agent: false, timeout: REQUEST_TIMEOUT_MS }, (response) => {
-      text(response).then((body) => {
-        if (response.statusCode === 200) resolve(body);
-        else reject(new Error(`${path} answered ${response.statusCode}`));
-      }, reject);
-    });
-    request.on('timeout', () => request.destroy(new Error(`${path} did not answer`))).on('error', reject);
-  });
+async function read({ url, ...identity }: Endpoint, path: string): Promise<string> {
+  const route = createRoute(new URL(url), identity, {});
+  const { status, body } = await requestOnce(route, { path, timeoutMs: REQUEST_TIMEOUT_MS });
+  if (status !== 200) throw new Error(`${path} answered ${status}`);
+  return body;
 }

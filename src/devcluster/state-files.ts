@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Authority, type Identity, newSigningKey } from './authority.js';
+import { type Authority, newSigningKey } from './authority.js';
 
 /** The files of the state folder, which is every program's working directory. */
 export const FILES = {
@@ -36,8 +36,12 @@ const AUDIT_POLICY = {
 export async function writeStateFiles(directory: string, authority: Authority, server: string): Promise<void> {
   const etcd = await authority.loopbackServer('etcd');
   const apiServer = await authority.loopbackServer('kube-apiserver');
-  const kubeconfigOf = async (user: string, groups: string[]): Promise<string> =>
-    kubeconfig(server, authority.cert, await authority.client(user, groups));
+  const kubeconfigOf = async (user: string, groups: string[]): Promise<string> => {
+    const { cert, key } = await authority.client(user, groups);
+    const cluster = { server, 'certificate-authority-data': base64(authority.cert) };
+    const identity = { 'client-certificate-data': base64(cert), 'client-key-data': base64(key) };
+    return kubeconfigText(CONTEXT, cluster, identity);
+  };
   const contents = {
     [FILES.ca]: authority.cert,
     [FILES.etcdCert]: etcd.cert,
@@ -58,14 +62,14 @@ export function base64(pem: string): string {
   return Buffer.from(pem).toString('base64');
 }
 
-function kubeconfig(server: string, ca: string, { cert, key }: Identity): string {
+export function kubeconfigText(name: string, cluster: object, user: object): string {
   const config = {
     apiVersion: 'v1',
     kind: 'Config',
-    clusters: [{ name: CONTEXT, cluster: { server, 'certificate-authority-data': base64(ca) } }],
-    users: [{ name: CONTEXT, user: { 'client-certificate-data': base64(cert), 'client-key-data': base64(key) } }],
-    contexts: [{ name: CONTEXT, context: { cluster: CONTEXT, user: CONTEXT } }],
-    'current-context': CONTEXT,
+    clusters: [{ name, cluster }],
+    users: [{ name, user }],
+    contexts: [{ name, context: { cluster: name, user: name } }],
+    'current-context': name,
   };
   return `${JSON.stringify(config, null, 2)}\n`;
 }

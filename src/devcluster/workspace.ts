@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
-import { Failure, messageOf } from '../support/errors.js';
+import { CliError, messageOf } from '../util/errors.js';
 import { type Command, Program } from './program.js';
 
 // Each input line lists the process groups alive. The input ends when this process does, even by SIGKILL.
@@ -23,13 +23,13 @@ export class Workspace {
   private readonly janitorEnded: Promise<unknown>;
   private disposal?: Promise<void>;
 
-  /** The folder's path is `prefix` and a random suffix. `variable` is the setting that would move it elsewhere. */
+  /** The folder's path is `prefix` and a random suffix. `variable` is the one that would move it elsewhere. */
   constructor(prefix: string, variable: string) {
     try {
       mkdirSync(dirname(prefix), { recursive: true });
       this.directory = mkdtempSync(resolve(prefix));
     } catch (error) {
-      throw new Failure(
+      throw new CliError(
         `Cannot create a folder in ${dirname(prefix)} (${messageOf(error)}). Set ${variable} to a writable folder.`,
       );
     }
@@ -44,7 +44,7 @@ export class Workspace {
   }
 
   run(command: Command): Program {
-    if (this.disposal) throw new Failure(`Cannot start ${command.name} after a stop. Start a new control plane.`);
+    if (this.disposal) throw new CliError(`Cannot start ${command.name} after a stop. Start a new control plane.`);
     const program = new Program(command, this.directory, join(this.directory, `${command.name}.log`));
     this.programs.add(program);
     this.informJanitor();

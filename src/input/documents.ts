@@ -1,12 +1,13 @@
 /** Splits a file into documents of plain data, each of which can say where its fields were written. */
-import { Composer, CST, type Document as YamlDocument, Lexer, Parser, type YAMLError } from 'yaml';
+import { isUtf8 } from 'node:buffer';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { Composer, CST, Lexer, LineCounter, Parser, type Document as YamlDocument, type YAMLError } from 'yaml';
 import type { Path } from '../api/validate.js';
 import { type InputError, type Position, Unreadable } from './errors.js';
 import type { Source } from './files.js';
 import { MAX_ALIASED_VALUES, MAX_DEPTH, MAX_DOCUMENT_TOKENS } from './limits.js';
 import { lookalikeHint } from './suggest.js';
-import { decode, Lines } from './text.js';
-import { type AliasBudget, convert, type Converted, type Place, TOO_DEEP } from './values.js';
+import { convert, type Converted, type Place, TOO_DEEP } from './values.js';
 
 const SYNTAX_ADVICE: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces',
@@ -23,11 +24,10 @@ export interface Spot {
   hint: string;
 }
 
-export interface Document {
-  value: unknown;
+export interface Document extends Pick<Converted, 'value' | 'repeats'> {
   /** Where the field is, or else the nearest that holds it. */
   locate(path: Path): Spot;
-  repeats: { path: Path; position: Position; firstLine: number }[];
+  spotOf(place: Place): Spot;
 }
 
 interface Parsed {
@@ -38,20 +38,17 @@ interface Parsed {
 /** Empty documents are left out. */
 export function parseSources(sources: readonly Source[], progress?: (step: string) => void): Parsed {
   const parsed: Parsed = { documents: [], errors: [] };
-  const budget: AliasBudget = { spent: 0 };
+  const budget = { spent: 0 };
   for (const { file, bytes } of sources) {
-    const { text, problem } = decode(bytes);
-    const lines = new Lines(text);
-    const complain = (message: string, offset: number): void => {
-      const hint = lookalikeHint(lines.textAt(offset));
-      parsed.errors.push({ file, line: lines.numberAt(offset), message: message + hint });
-    };
+    const text = decode(bytes);
+    const spotOf = locator(file, text);
     const guarded = (work: () => void): void => {
       try {
         work();
       } catch (error) {
         if (!(error instanceof Unreadable)) throw error;
-        complain(error.message, error.offset);
+        const { position, hint } = spotOf(error);
+        parsed.errors.push({ ...position, message: error.message + hint });
       }
     };
     const take = ({ errors: [error], contents }: YamlDocument.Parsed): void => {
@@ -60,43 +57,43 @@ export function parseSources(sources: readonly Source[], progress?: (step: strin
         const advice = SYNTAX_ADVICE[error.code] ?? 'Check the indentation, quotes and brackets here and just above';
         throw new Unreadable(`is not valid YAML or JSON: ${error.message.slice(0, 200)}. ${advice}`, error.pos[0]);
       }
-      const converted = convert(contents, budget);
-      if (converted.value !== null) parsed.documents.push(located(converted, file, lines, contents?.range[0] ?? 0));
+      const { value, placeOf, repeats } = convert(contents, budget);
+      if (value !== null) parsed.documents.push({ value, repeats, spotOf, locate: (path) => spotOf(placeOf(path)) });
     };
-    if (problem) complain(problem.message, problem.offset);
-    else {
-      guarded(() => {
-        for (const document of compose(text, (offset) => progress?.(`reading ${file}: ${percent(offset, text)}`))) {
-          guarded(() => take(document));
-          if (budget.spent > MAX_ALIASED_VALUES) return;
-        }
-      });
-    }
+    const report = (offset: number): void =>
+      progress?.(`reading ${file}: ${Math.floor((100 * offset) / text.length)}%`);
+    guarded(() => {
+      checkText(text, bytes);
+      if (text.length > MAX_DOCUMENT_TOKENS) checkLength(text);
+      const composer = new Composer({ schema: 'failsafe', merge: false, uniqueKeys: false });
+      for (const document of composer.compose(tokens(text, report))) {
+        guarded(() => take(document));
+        if (budget.spent > MAX_ALIASED_VALUES) return;
+      }
+    });
     if (budget.spent > MAX_ALIASED_VALUES) break;
   }
   return parsed;
 }
 
-function percent(offset: number, text: string): string {
-  return `${Math.floor((100 * offset) / text.length)}%`;
-}
-
-function* compose(text: string, onProgress: (offset: number) => void): Generator<YamlDocument.Parsed> {
-  let start = 0;
-  for (const end of jsonBoundaries(text)) {
-    const composer = new Composer({ schema: 'failsafe', merge: false, uniqueKeys: false });
-    yield* composer.compose(tokens(text.slice(start, end), start, onProgress));
-    start = end;
+/** kubectl takes JSON objects one after another, as `jq` prints them, though YAML does not. So each starts a document. */
+function* lexemes(text: string): Generator<string> {
+  const isJson = /^\s*\{\s*"/.test(text);
+  let [depth, previous] = [0, ''];
+  for (const lexeme of new Lexer().lex(text)) {
+    if (isJson && lexeme === '{' && depth++ === 0 && previous === '}') yield CST.DOCUMENT;
+    if (lexeme === '}') depth--;
+    if (lexeme.trim()) previous = lexeme;
+    yield lexeme;
   }
 }
 
 /** Depth is checked token by token, before the library recurses into what is too deep. */
-function* tokens(text: string, offset: number, onProgress: (offset: number) => void): Generator<CST.Token> {
-  if (text.length > MAX_DOCUMENT_TOKENS) checkLength(text, offset);
+function* tokens(text: string, onProgress: (offset: number) => void): Generator<CST.Token> {
   const parser = new Parser();
-  parser.offset = offset;
   let count = 0;
-  for (const lexeme of new Lexer().lex(text)) {
+  for (const lexeme of lexemes(text)) {
+    if (lexeme === CST.DOCUMENT) yield* parser.end();
     yield* parser.next(lexeme);
     if (parser.stack.length > MAX_DEPTH + 2) throw new Unreadable(TOO_DEEP, parser.offset);
     if (++count % 50_000 === 1) onProgress(parser.offset);
@@ -105,9 +102,9 @@ function* tokens(text: string, offset: number, onProgress: (offset: number) => v
 }
 
 /** A pass of its own, because counting tokens takes a small part of the time that keeping them does. */
-function checkLength(text: string, start: number): void {
-  let [count, offset, previous] = [0, start, ''];
-  for (const lexeme of new Lexer().lex(text)) {
+function checkLength(text: string): void {
+  let [count, offset, previous] = [0, 0, ''];
+  for (const lexeme of lexemes(text)) {
     if (lexeme === CST.DOCUMENT || (lexeme === '---' && previous !== CST.SCALAR)) count = 0;
     previous = lexeme;
     if (lexeme === CST.SCALAR || lexeme === CST.DOCUMENT) continue;
@@ -118,44 +115,35 @@ function checkLength(text: string, start: number): void {
   }
 }
 
-/** Where each part ends. kubectl takes JSON objects one after another, as `jq` prints them, though YAML does not. */
-function jsonBoundaries(text: string): number[] {
-  const ends: number[] = [];
-  const next = /\s*\{/y;
-  let [depth, quoted] = [0, false];
-  for (let at = /^\s*\{\s*"/.test(text) ? 0 : text.length; at < text.length; at++) {
-    const character = text[at];
-    if (character === '"') quoted = !quoted;
-    else if (quoted) at += character === '\\' ? 1 : 0;
-    else if (character === '{') depth++;
-    else if (character === '}' && --depth === 0) {
-      next.lastIndex = at + 1;
-      if (!next.test(text)) break;
-      ends.push(next.lastIndex - 1);
-    }
-  }
-  return [...ends, text.length];
+/** The lines are counted at the first question, which clean input never asks. */
+function locator(file: string, text: string): (place: Place) => Spot {
+  const lines = new LineCounter();
+  return ({ offset, spelling }) => {
+    if (lines.lineStarts.length === 0) for (const { index } of text.matchAll(/(?<![^\n])/g)) lines.addNewLine(index);
+    const { line, col } = lines.linePos(offset);
+    // Of a very long line, only the part around the offset.
+    const end = Math.min(lines.lineStarts[line] ?? Infinity, offset + 200);
+    const near = text.slice(offset - Math.min(col - 1, 200), end);
+    return { position: { file, line }, spelling, hint: lookalikeHint(near) };
+  };
 }
 
-function located({ value, places, repeats }: Converted, file: string, lines: Lines, start: number): Document {
-  return {
-    value,
-    repeats: repeats.map(({ path, offset, firstOffset }) => ({
-      path,
-      position: { file, line: lines.numberAt(offset) },
-      firstLine: lines.numberAt(firstOffset),
-    })),
-    locate(path) {
-      let holder = value;
-      let place: Place = { offset: start };
-      for (const step of path) {
-        const inner = places.get(holder)?.get(step);
-        place = inner ?? { offset: place.offset };
-        if (!inner) break;
-        holder = (holder as Record<string | number, unknown>)[step];
-      }
-      const { offset, spelling } = place;
-      return { position: { file, line: lines.numberAt(offset) }, spelling, hint: lookalikeHint(lines.textAt(offset)) };
-    },
-  };
+/** Text that is the same however the file was saved: UTF-8, unless a byte order mark says UTF-16. */
+function decode(bytes: Uint8Array): string {
+  // Files that were joined with `cat` have such a mark at the start of each.
+  return legacyHookDecode(bytes, 'utf-8')
+    .replace(/\r\n?/g, '\n')
+    .replace(/^\ufeff+/gm, '');
+}
+
+/** Throws if the text that these bytes gave cannot be trusted. */
+function checkText(text: string, bytes: Uint8Array): void {
+  const control = text.search(/[^\P{Cc}\t\n\x7f-\x9f]/u);
+  if (control >= 0) {
+    const code = text.charCodeAt(control).toString(16).padStart(4, '0').toUpperCase();
+    throw new Unreadable(`has the control character U+${code}. Remove it, and save the file as UTF-8 text`, control);
+  }
+  const replaced = text.indexOf('\ufffd');
+  if (replaced >= 0 && !isUtf8(bytes))
+    throw new Unreadable('has bytes that are neither UTF-8 nor UTF-16. Save the file as UTF-8', replaced);
 }

@@ -1,6 +1,6 @@
 /** What is wrong with the input, and where. */
-import { formatProblem, type Problem } from '../api/validate.js';
-import { Exit, Failure } from '../support/errors.js';
+import { formatFieldError, type FieldError } from '../api/validate.js';
+import { Exit, CliError } from '../util/errors.js';
 
 export interface Position {
   file: string;
@@ -26,8 +26,8 @@ export function formatPosition({ file, line }: Position): string {
   return line === undefined ? file : `${file}:${line}`;
 }
 
-export function inputError(position: Position, subject: string | undefined, problem: Problem): InputError {
-  return { ...position, message: `${subject ? `${subject}: ` : ''}${formatProblem(problem)}` };
+export function inputError(position: Position, subject: string | undefined, error: FieldError): InputError {
+  return { ...position, message: `${subject ? `${subject}: ` : ''}${formatFieldError(error)}` };
 }
 
 /** Throws one failure that lists them all, a line each, by file and line. */
@@ -38,5 +38,5 @@ export function refuse(errors: readonly InputError[]): void {
     .toSorted((a, b) => (order.get(a.file) ?? 0) - (order.get(b.file) ?? 0) || (a.line ?? 0) - (b.line ?? 0))
     .map((error) => `${formatPosition(error)}: ${error.message}`.replaceAll('\n', '\\n'));
   const heading = lines.length > 1 ? [`the input has ${lines.length} problems:`] : [];
-  throw new Failure([...heading, ...lines].join('\n'), Exit.usage);
+  throw new CliError([...heading, ...lines].join('\n'), Exit.usage);
 }

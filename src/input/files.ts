@@ -2,7 +2,8 @@
 import { createReadStream } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf, Exit, Failure, messageOf } from '../support/errors.js';
+import { codeOf, Exit, CliError, messageOf } from '../util/errors.js';
+import { io } from '../util/io.js';
 import type { InputError } from './errors.js';
 import { MAX_MEBIBYTES } from './limits.js';
 
@@ -27,7 +28,7 @@ export interface Files {
 
 export async function readFiles(paths: readonly string[], recursive = false): Promise<Files> {
   if (paths.filter((path) => path === STDIN).length > 1)
-    throw new Failure('standard input can be read only once. Pass "-f -" once', Exit.usage);
+    throw new CliError('standard input can be read only once. Pass "-f -" once', Exit.usage);
   const files: Files = { sources: [], errors: [], skippedFolders: [] };
   const entered = new Set<string>();
   let room = MAX_MEBIBYTES * 2 ** 20;
@@ -37,7 +38,7 @@ export async function readFiles(paths: readonly string[], recursive = false): Pr
     const chunks: Buffer[] = [];
     for await (const chunk of stream) {
       room -= chunk.length;
-      if (room < 0) throw new Failure(`${file}: the input is over ${MAX_MEBIBYTES} MiB. Pass it in parts`, Exit.usage);
+      if (room < 0) throw new CliError(`${file}: the input is over ${MAX_MEBIBYTES} MiB. Pass it in parts`, Exit.usage);
       chunks.push(chunk);
     }
     files.sources.push({ file, bytes: Buffer.concat(chunks) });
@@ -60,17 +61,14 @@ export async function readFiles(paths: readonly string[], recursive = false): Pr
 
   const visit = async (path: string): Promise<void> => {
     try {
-      if (path === STDIN) await take('<stdin>', process.stdin);
+      if (path === STDIN) await take('<stdin>', io().stdin);
       else if (/^https?:\/\//.test(path))
         files.errors.push({ file: path, message: 'is a URL. Download it, and pass the file or pipe it to "-f -"' });
       else if ((await stat(path)).isDirectory()) await enter(path);
       else await take(path, createReadStream(path));
     } catch (error) {
-      if (error instanceof Failure) throw error;
-      files.errors.push({
-        file: path,
-        message: CAUSES[codeOf(error) ?? ''] ?? `cannot be read: ${messageOf(error)}`,
-      });
+      if (error instanceof CliError) throw error;
+      files.errors.push({ file: path, message: CAUSES[codeOf(error) ?? ''] ?? `cannot be read: ${messageOf(error)}` });
     }
   };
 

@@ -1,10 +1,10 @@
 /** Finds our objects among the documents: it opens Lists, and tells a mistyped kind from someone else's. */
 import type { Definition } from '../api/definition.js';
 import { ALL_DEFINITIONS } from '../api/kinds.js';
-import { API_VERSION, GROUP } from '../api/names.js';
+import { API_VERSIONS, GROUP, PREFERRED_API_VERSION } from '../api/names.js';
 import { TEAMSPACE } from '../api/teamspace.js';
 import type { Path } from '../api/validate.js';
-import { isRecord } from '../support/json.js';
+import { isRecord } from '../util/json.js';
 import type { Document, Spot } from './documents.js';
 import { type InputError, inputError } from './errors.js';
 import { nearest } from './suggest.js';
@@ -32,9 +32,10 @@ export function findObjects(documents: readonly Document[]): Found {
     visit(document, document.value, [], {}, found);
     // Two objects with no --- between them read as the second alone, which may be of another kind.
     const repeats = document.repeats.filter(({ path }) => found.candidates.length > before || path.length === 1);
-    for (const { path, position, firstLine } of repeats) {
+    for (const { path, offset, first } of repeats) {
       const next = path.length === 1 ? 'Remove one, or put --- between two objects' : 'Remove one';
-      found.errors.push(inputError(position, undefined, { path, message: `is also on line ${firstLine}. ${next}` }));
+      const message = `is also on line ${document.spotOf(first).position.line}. ${next}`;
+      found.errors.push(inputError(document.spotOf({ offset }).position, undefined, { path, message }));
     }
   }
   return found;
@@ -56,7 +57,7 @@ function visit(document: Document, value: unknown, at: Path, inherited: object, 
   if (at.length === 0 && !kind && /(^|[\\/])(kustomization\.ya?ml|Kustomization)$/.test(locate([]).position.file))
     return void found.otherKinds.add('Kustomization');
   if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !apiVersion || !kind) {
-    for (const [field, example] of Object.entries({ apiVersion: API_VERSION, kind: TEAMSPACE.kind })) {
+    for (const [field, example] of Object.entries({ apiVersion: PREFERRED_API_VERSION, kind: TEAMSPACE.kind })) {
       if (typeof object[field] === 'string' && object[field]) continue;
       const typed = Object.keys(object).find((key) => key !== field && nearest(key, [field]));
       if (typed) complain([typed], `is not a known field. Did you mean "${field}"?`);
@@ -78,7 +79,7 @@ function visit(document: Document, value: unknown, at: Path, inherited: object, 
   // Another project may have a WebApp too, but not in a group that is nearly ours, or in none.
   if (group !== GROUP && !(meant && (!apiVersion.includes('/') || nearest(group, [GROUP]))))
     return void found.otherKinds.add(meant ? `${kind}.${group}` : kind);
-  if (apiVersion !== API_VERSION) complain(['apiVersion'], `must be ${API_VERSION}`);
+  if (!API_VERSIONS.some((one) => one === apiVersion)) complain(['apiVersion'], `must be ${PREFERRED_API_VERSION}`);
   if (definition) found.candidates.push({ definition, value: object, locate });
   else
     complain(['kind'], meant ? `is not a known kind. Did you mean "${meant}"?` : `must be one of ${KINDS.join(', ')}`);

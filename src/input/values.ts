@@ -4,10 +4,9 @@
  */
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type Scalar as ScalarNode, type YAMLMap } from 'yaml';
 import type { Path } from '../api/validate.js';
-import { isRecord } from '../support/json.js';
+import { isRecord } from '../util/json.js';
 import { Unreadable } from './errors.js';
 import { CHARACTERS_PER_VALUE, MAX_ALIASED_VALUES, MAX_DEPTH } from './limits.js';
-import { plainScalar, type Scalar } from './scalars.js';
 
 export const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep, which no manifest needs. Check the brackets`;
 const TAG_PREFIX = 'tag:yaml.org,2002:';
@@ -20,15 +19,10 @@ export interface Place {
 
 export interface Converted {
   value: unknown;
-  /** For each map and list in the value, where its entries are. */
-  places: Map<unknown, Map<string | number, Place>>;
+  /** Where the field is, or else the nearest that holds it. */
+  placeOf: (path: Path) => Place;
   /** Keys that a map has twice. The value holds the last. */
-  repeats: { path: Path; offset: number; firstOffset: number }[];
-}
-
-/** Shared by all documents, so that many small expansions do not add up to a large one. */
-export interface AliasBudget {
-  spent: number;
+  repeats: { path: Path; offset: number; first: Place }[];
 }
 
 interface Measured {
@@ -38,8 +32,10 @@ interface Measured {
   spelling?: string;
 }
 
-export function convert(root: ParsedNode | null, budget: AliasBudget): Converted {
-  const places: Converted['places'] = new Map();
+/** All documents share the `budget` of aliases, so that many small expansions do not add up to a large one. */
+export function convert(root: ParsedNode | null, budget: { spent: number }): Converted {
+  /** For each map and list in the value, where its entries are. */
+  const places = new Map<unknown, Map<string | number, Place>>();
   const repeats: Converted['repeats'] = [];
   const anchors = new Map<string, Measured>();
 
@@ -68,11 +64,8 @@ export function convert(root: ParsedNode | null, budget: AliasBudget): Converted
     if (isSeq(node)) {
       const items = node.items.map((item, index) => visit(item, [...path, index]));
       const value = items.map((item) => item.value);
-      const at = (index: number): Place => ({
-        offset: node.items[index]?.range[0] ?? node.range[0],
-        spelling: items[index]?.spelling,
-      });
-      places.set(value, new Map(items.map((_, index) => [index, at(index)])));
+      const placed = node.items.map(({ range }, i) => [i, { offset: range[0], spelling: items[i]?.spelling }] as const);
+      places.set(value, new Map(placed));
       return holding(value, items);
     }
     const { source } = node as ScalarNode.Parsed;
@@ -104,7 +97,7 @@ export function convert(root: ParsedNode | null, budget: AliasBudget): Converted
       }
       const firstOffset = written.get(key);
       if (firstOffset === undefined) written.set(key, offset);
-      else repeats.push({ path: [...path, key], offset, firstOffset });
+      else repeats.push({ path: [...path, key], offset, first: { offset: firstOffset } });
       fields.set(key, field.value);
       own.set(key, { offset, spelling: field.spelling });
     }
@@ -113,15 +106,22 @@ export function convert(root: ParsedNode | null, budget: AliasBudget): Converted
     return holding(value, parts);
   };
 
-  return { value: visit(root, []).value, places, repeats };
+  const { value } = visit(root, []);
+  const placeOf = (path: Path): Place => {
+    let [holder, place]: [unknown, Place] = [value, { offset: root?.range[0] ?? 0 }];
+    for (const step of path) {
+      const inner = places.get(holder)?.get(step);
+      if (!inner) return { offset: place.offset };
+      [holder, place] = [(holder as Record<string | number, unknown>)[step], inner];
+    }
+    return place;
+  };
+  return { value, placeOf, repeats };
 }
 
 function holding(value: unknown, parts: readonly Measured[]): Measured {
-  return {
-    value,
-    size: parts.reduce((total, { size }) => total + size, 1),
-    height: parts.reduce((most, { height }) => Math.max(most, height + 1), 0),
-  };
+  const size = parts.reduce((total, part) => total + part.size, 1);
+  return { value, size, height: parts.reduce((most, { height }) => Math.max(most, height + 1), 0) };
 }
 
 function scalarOf({ source, type, tag, range }: ScalarNode.Parsed): Scalar {
@@ -140,4 +140,38 @@ function keyText(key: unknown, offset: number): string {
   if (typeof key === 'string' || typeof key === 'number' || typeof key === 'boolean') return String(key);
   const next = key === null ? 'Put it in quotes' : 'If this is a template such as {{ name }}, fill it in first';
   throw new Unreadable(`a key must be text. ${next}`, offset);
+}
+
+type Scalar = string | number | boolean | null;
+
+const spellings = (value: Scalar, ...words: string[]): (readonly [string, Scalar])[] =>
+  words
+    .flatMap((word) => [word, word.toUpperCase(), word.replace(/[a-z]/, (first) => first.toUpperCase())])
+    .map((spelling) => [spelling, value]);
+
+const WORDS = new Map<string, Scalar>([
+  ...spellings(true, 'y', 'yes', 'true', 'on'),
+  ...spellings(false, 'n', 'no', 'false', 'off'),
+  ...spellings(null, '', '~', 'null'),
+  ...spellings(Infinity, '.inf', '+.inf'),
+  ...spellings(-Infinity, '-.inf'),
+  ...['.nan', '.NaN', '.NAN'].map((spelling): [string, Scalar] => [spelling, NaN]),
+]);
+const PREFIXED_INTEGER = /^([-+]?)(0x[0-9a-f]+|0b[01]+|0o?[0-7]+)$/i;
+const DECIMAL = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
+
+/** The type that kubectl gives an unquoted scalar. It reads YAML 1.1 with Go's numbers, and leaves times as text. */
+function plainScalar(text: string): Scalar {
+  const word = WORDS.get(text);
+  if (word !== undefined) return word;
+  if (!/^[-+.\d]/.test(text)) return text;
+  // After a leading point, Go allows an underscore only between two digits.
+  const digits = text.replace(text.startsWith('.') ? /(?<=\d)_(?=\d)/g : /_/g, '');
+  const [, sign, prefixed] = PREFIXED_INTEGER.exec(digits) ?? [];
+  if (prefixed) {
+    const size = Number(prefixed.replace(/^0(?=\d)/, '0o'));
+    if (size <= 2 ** (sign ? 63 : 64)) return sign === '-' ? 0 - size : size;
+  }
+  // Adding 0 turns -0 into 0.
+  return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) + 0 : text;
 }

@@ -1,41 +1,28 @@
 /** What to do about an installation that does not fit this release. */
-import { crdProblem, installedOptions, newerCrd } from '../api/crd.js';
+import { installedOptions, newerCrd, unusableCrd } from '../api/crd.js';
 import { crdName, type Definition } from '../api/definition.js';
-import { type InstallOptions, OPTION_NAMES, type OptionName } from '../api/installation.js';
+import { entriesOf, type InstallOptions, type InstallProps } from '../api/installation.js';
 import { ALL_DEFINITIONS } from '../api/kinds.js';
 import { TEAMSPACE } from '../api/teamspace.js';
-import { CRD } from '../kube/builtin.js';
+import { CRD, type CustomResourceDefinition } from '../kube/builtin.js';
 import { KubeClient } from '../kube/client.js';
-import { type ExitCode, Failure } from '../support/errors.js';
-import { shellWord } from '../support/shell.js';
+import { CliError, type ExitCode } from '../util/errors.js';
+import { shellWord } from '../util/shell.js';
 import { type Installation, readInstallation } from './read.js';
-
-type Changes = Partial<InstallOptions>;
-type Value = NonNullable<InstallOptions[OptionName]>;
 
 export const NEWER_ADVICE =
   'This release would ignore what that field protects. Use the release that the CRDs are from, or go back with "teamspace install"';
 
-/** The options among these that have a value. */
-export function entriesOf(changes: Changes): [OptionName, Value][] {
-  return OPTION_NAMES.flatMap((name) => (changes[name] === undefined ? [] : [[name, changes[name]]]));
-}
-
-export function flagOf(option: OptionName): string {
-  return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
-}
-
 /** The options as the flags that give them. */
-export function flagsFor(changes: Changes): string[] {
-  return entriesOf(changes).map(([name, value]) =>
-    typeof value === 'boolean'
-      ? flagOf(name).replace('--', value ? '--' : '--no-')
-      : `${flagOf(name)} ${shellWord(String(value))}`,
-  );
+export function flagsFor(changes: InstallProps): string[] {
+  return entriesOf(changes).map(([name, value]) => {
+    const flag = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    return typeof value === 'boolean' ? `--${value ? '' : 'no-'}${flag}` : `--${flag} ${shellWord(String(value))}`;
+  });
 }
 
 /** The command that installs this release with these changes, and keeps the other options. */
-export function reinstall({ release }: Pick<Installation, 'release'>, changes: Changes = {}): string {
+export function reinstall({ release }: Pick<Installation, 'release'>, changes: InstallProps = {}): string {
   if (!release) return ['teamspace install', ...flagsFor(changes)].join(' ');
   const values = entriesOf(changes).map(([name, value]) => {
     if (typeof value === 'object') return `--set-json ${shellWord(`${name}=${JSON.stringify(value)}`)}`;
@@ -61,17 +48,28 @@ export async function requireInstalled(
 ): Promise<InstallOptions> {
   const definitions = [...new Set<Definition>([TEAMSPACE, ...kinds])];
   const crds = await Promise.all(definitions.map((definition) => client.get(CRD, crdName(definition))));
-  const [problem] = definitions.flatMap((definition, index) => crdProblem(definition, crds[index]) ?? []);
-  if (problem) throw new Failure(`${problem}. ${await upgradeAdvice(client, namespace)}`, exitCode);
+  const [problem] = definitions.flatMap((definition, index) => unusableCrd(definition, crds[index]) ?? []);
+  if (problem) throw new CliError(`${problem}. ${await upgradeAdvice(client, namespace)}`, exitCode);
   return installedOptions(crds[0], namespace);
 }
 
-/** For a command that deletes or loosens. It throws if a later release's CRDs are installed. */
-export async function refuseNewer(client: KubeClient): Promise<void> {
+/** Set if the CRD has a field that this release does not know. An earlier release's may have one that has gone since. */
+export function unknownField(
+  definition: Definition,
+  crd: CustomResourceDefinition | undefined,
+): { problem: string; cause: 'older' | 'newer' } | undefined {
+  const newer = newerCrd(definition, crd);
+  const older = newer && unusableCrd(definition, crd);
+  return newer ? { problem: older ?? newer, cause: older ? 'older' : 'newer' } : undefined;
+}
+
+/** For a command that deletes or loosens. It throws if a later release's CRDs are installed, and else gives the CRDs. */
+export async function refuseNewer(client: KubeClient): Promise<Map<Definition, CustomResourceDefinition | undefined>> {
+  const crds = new Map<Definition, CustomResourceDefinition | undefined>();
   for (const definition of ALL_DEFINITIONS) {
-    const crd = await client.get(CRD, crdName(definition));
-    // An earlier release's CRD may have a field that has gone since.
-    const newer = !crdProblem(definition, crd) && newerCrd(definition, crd);
-    if (newer) throw new Failure(`${newer}, so nothing was changed. ${NEWER_ADVICE}`);
+    crds.set(definition, await client.get(CRD, crdName(definition)));
+    const { problem, cause } = unknownField(definition, crds.get(definition)) ?? {};
+    if (cause === 'newer') throw new CliError(`${problem}, so nothing was changed. ${NEWER_ADVICE}`);
   }
+  return crds;
 }

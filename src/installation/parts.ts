@@ -1,22 +1,21 @@
 /** The objects that an installation is made of, as they are in the cluster. */
 import { type CommonStatus, findCondition } from '../api/conditions.js';
-import { recordedOptions } from '../api/crd.js';
-import { crdName } from '../api/definition.js';
 import { Label, SYSTEM_NAMESPACE, WORKER_NAME } from '../api/names.js';
-import { TEAMSPACE } from '../api/teamspace.js';
 import * as builtin from '../kube/builtin.js';
 import type { KubeClient, Selector } from '../kube/client.js';
 import { isKind, type Kind } from '../kube/kinds.js';
 import { describeObject, isDeleting, type KubeObject, type Stored } from '../kube/objects.js';
-import { until } from '../support/until.js';
+import { until } from '../util/until.js';
+import { readOptions } from './read.js';
 
 const INSTALLED: Selector = { labelSelector: `${Label.partOf}=${WORKER_NAME}` };
 
-export const WORKLOAD: Kind[] = [builtin.DEPLOYMENT, builtin.DISRUPTION_BUDGET, builtin.NETWORK_POLICY];
+/** What runs the worker in the cluster. */
+export const WORKER_KINDS: Kind[] = [builtin.DEPLOYMENT, builtin.DISRUPTION_BUDGET, builtin.NETWORK_POLICY];
 export const POLICIES: Kind[] = [builtin.POLICY_BINDING, builtin.POLICY];
 /** In the order of removing: the worker stops, and its rights go before the policies that confine them. */
 const REMOVABLE: Kind[] = [
-  ...WORKLOAD,
+  ...WORKER_KINDS,
   builtin.CLUSTER_ROLE_BINDING,
   builtin.CLUSTER_ROLE,
   builtin.ROLE_BINDING,
@@ -47,7 +46,7 @@ export async function listParts(client: KubeClient): Promise<Stored[]> {
   const namespaces = [
     SYSTEM_NAMESPACE,
     // A Helm release's own namespace has no label of ours.
-    recordedOptions(await client.get(builtin.CRD, crdName(TEAMSPACE))).namespace,
+    (await readOptions(client)).namespace,
     ...(await client.list(builtin.NAMESPACE, INSTALLED)).map(({ metadata }) => metadata.name),
   ];
   // Anyone may use that label, so the name and the place have to fit too.
@@ -59,6 +58,10 @@ export async function listParts(client: KubeClient): Promise<Stored[]> {
     client.listIfServed(kind, kind === builtin.LEASE ? { fieldSelector: `metadata.name=${WORKER_NAME}` } : INSTALLED),
   );
   return (await Promise.all(lists)).flat().filter(isOurs);
+}
+
+export function readPart(client: KubeClient, object: KubeObject): Promise<Stored | undefined> {
+  return client.get(kindOf(object), object.metadata.name, object.metadata.namespace);
 }
 
 export function deletion(client: KubeClient, object: Stored): Step {

@@ -1,93 +1,37 @@
-/** Kubernetes' own kinds, each with the fields that are read here. */
+/** Kubernetes' own kinds, with the library's types. */
+import type * as k8s from '@kubernetes/client-node/dist/gen/models/all.js';
 import { defineKind } from './kinds.js';
 import type { KubeObject } from './objects.js';
 
-interface BuiltinCondition {
-  type: string;
-  status: string;
-  reason?: string;
-  message?: string;
-}
+/** The library's type as it comes over the wire, where a time is text. */
+type Wire<T> = T extends Date ? string : T extends object ? { [K in keyof T]: Wire<T[K]> } : T;
+/** Of pods and Deployments the cache holds only some fields. */
+type Pruned<T> = T extends Date ? T : T extends (infer Item)[] ? Pruned<Item>[] : { [K in keyof T]?: Pruned<T[K]> };
+type Model<T> = KubeObject & Wire<Omit<T, 'apiVersion' | 'kind' | 'metadata'>>;
 
-export interface Namespace extends KubeObject {
-  status?: { conditions?: BuiltinCondition[] };
-}
+export type Namespace = Model<k8s.V1Namespace>;
+export type ResourceQuota = Model<k8s.V1ResourceQuota>;
+export type Subject = k8s.RbacV1Subject;
+export type RoleBinding = Model<k8s.V1RoleBinding>;
+export type Deployment = Model<Pruned<k8s.V1Deployment>>;
+export type ContainerState = Wire<Pruned<k8s.V1ContainerState>>;
+export type Pod = Model<Pruned<k8s.V1Pod>>;
+export type ConfigMap = Model<k8s.V1ConfigMap>;
+export type Lease = Model<k8s.V1Lease>;
+export type PolicyRule = k8s.V1PolicyRule;
 
-export interface ResourceQuota extends KubeObject {
-  spec?: { hard?: Record<string, string>; scopes?: string[]; scopeSelector?: unknown };
-  status?: { hard?: Record<string, string>; used?: Record<string, string> };
-}
-
-export interface Subject {
-  kind: string;
-  name: string;
-  namespace?: string;
-  apiGroup?: string;
-}
-
-export interface RoleBinding extends KubeObject {
-  roleRef: { apiGroup: string; kind: string; name: string };
-  subjects?: Subject[];
-}
-
-export interface Deployment extends KubeObject {
-  spec?: {
-    replicas?: number;
-    strategy?: { rollingUpdate?: { maxSurge?: number | string } };
-    template?: { spec?: PodSpec };
-  };
-  status?: {
-    observedGeneration?: number;
-    replicas?: number;
-    updatedReplicas?: number;
-    availableReplicas?: number;
-    conditions?: BuiltinCondition[];
-  };
-}
-
-export interface ContainerState {
-  waiting?: { reason?: string; message?: string };
-}
-
-interface PodSpec {
-  containers?: {
-    name?: string;
-    image?: string;
-    resources?: Partial<Record<'requests' | 'limits', Record<string, string>>>;
-  }[];
-  securityContext?: { runAsUser?: number };
-}
-
-export interface Pod extends KubeObject {
-  spec?: PodSpec;
-  status?: {
-    phase?: string;
-    podIP?: string;
-    conditions?: BuiltinCondition[];
-    containerStatuses?: { state?: ContainerState }[];
-  };
-}
-
-export interface ConfigMap extends KubeObject {
-  data?: Record<string, string>;
-}
-
-export interface Lease extends KubeObject {
-  spec?: {
-    holderIdentity?: string;
-    leaseDurationSeconds?: number;
-    acquireTime?: string;
-    renewTime?: string;
-    leaseTransitions?: number;
-  };
-}
-
+// The library's types of these three rename fields, or leave out a null that the server sends.
 export interface CustomResourceDefinition extends KubeObject {
-  spec: { versions: { name: string; subresources?: { status?: object }; schema?: { openAPIV3Schema?: object } }[] };
+  spec: {
+    versions: {
+      name: string;
+      storage?: boolean;
+      subresources?: { status?: object };
+      schema?: { openAPIV3Schema?: object };
+    }[];
+  };
+  status?: { storedVersions?: string[] };
 }
-
-const RBAC = 'rbac.authorization.k8s.io/v1';
-const ADMISSION = 'admissionregistration.k8s.io/v1';
 
 type LimitField = 'default' | 'defaultRequest' | 'min' | 'max' | 'maxLimitRequestRatio';
 
@@ -95,52 +39,47 @@ export interface LimitRange extends KubeObject {
   spec?: { limits?: ({ type: string } & Partial<Record<LimitField, Record<string, string>>>)[] };
 }
 
-export interface PolicyRule {
-  apiGroups?: string[];
-  resources?: string[];
-  verbs: string[];
-  resourceNames?: string[];
-}
-
-interface Role extends KubeObject {
+export interface Role extends KubeObject {
   rules?: PolicyRule[] | null;
 }
 
-export const NAMESPACE = defineKind<Namespace>('v1', 'Namespace', 'namespaces');
-export const RESOURCE_QUOTA = defineKind<ResourceQuota>('v1', 'ResourceQuota', 'resourcequotas');
-export const LIMIT_RANGE = defineKind<LimitRange>('v1', 'LimitRange', 'limitranges');
-export const CONFIG_MAP = defineKind<ConfigMap>('v1', 'ConfigMap', 'configmaps');
-export const SECRET = defineKind('v1', 'Secret', 'secrets');
-export const SERVICE = defineKind('v1', 'Service', 'services');
-export const SERVICE_ACCOUNT = defineKind('v1', 'ServiceAccount', 'serviceaccounts');
-export const POD = defineKind<Pod>('v1', 'Pod', 'pods');
-export const VOLUME_CLAIM = defineKind('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims');
-export const REPLICATION_CONTROLLER = defineKind('v1', 'ReplicationController', 'replicationcontrollers');
-export const EVENT = defineKind('v1', 'Event', 'events');
-export const DEPLOYMENT = defineKind<Deployment>('apps/v1', 'Deployment', 'deployments');
-export const REPLICA_SET = defineKind('apps/v1', 'ReplicaSet', 'replicasets');
-export const STATEFUL_SET = defineKind('apps/v1', 'StatefulSet', 'statefulsets');
-export const DAEMON_SET = defineKind('apps/v1', 'DaemonSet', 'daemonsets');
-export const JOB = defineKind('batch/v1', 'Job', 'jobs');
-export const CRON_JOB = defineKind('batch/v1', 'CronJob', 'cronjobs');
-export const DISRUPTION_BUDGET = defineKind('policy/v1', 'PodDisruptionBudget', 'poddisruptionbudgets');
-export const NETWORK_POLICY = defineKind('networking.k8s.io/v1', 'NetworkPolicy', 'networkpolicies');
-export const LEASE = defineKind<Lease>('coordination.k8s.io/v1', 'Lease', 'leases');
-export const ROLE = defineKind<Role>(RBAC, 'Role', 'roles');
-export const ROLE_BINDING = defineKind<RoleBinding>(RBAC, 'RoleBinding', 'rolebindings');
-export const CLUSTER_ROLE = defineKind(RBAC, 'ClusterRole', 'clusterroles');
-export const CLUSTER_ROLE_BINDING = defineKind<RoleBinding>(RBAC, 'ClusterRoleBinding', 'clusterrolebindings');
-export const POLICY = defineKind(ADMISSION, 'ValidatingAdmissionPolicy', 'validatingadmissionpolicies');
-export const POLICY_BINDING = defineKind(
-  ADMISSION,
-  'ValidatingAdmissionPolicyBinding',
-  'validatingadmissionpolicybindings',
-);
-export const CRD = defineKind<CustomResourceDefinition>(
-  'apiextensions.k8s.io/v1',
-  'CustomResourceDefinition',
-  'customresourcedefinitions',
-);
+const RBAC = 'rbac.authorization.k8s.io/v1';
+const ADMISSION = 'admissionregistration.k8s.io/v1';
+
+export const NAMESPACE = defineKind<Namespace>('v1', 'Namespace');
+export const RESOURCE_QUOTA = defineKind<ResourceQuota>('v1', 'ResourceQuota');
+export const LIMIT_RANGE = defineKind<LimitRange>('v1', 'LimitRange');
+export const CONFIG_MAP = defineKind<ConfigMap>('v1', 'ConfigMap');
+export const SECRET = defineKind('v1', 'Secret');
+export const SERVICE = defineKind('v1', 'Service');
+export const SERVICE_ACCOUNT = defineKind('v1', 'ServiceAccount');
+export const POD = defineKind<Pod>('v1', 'Pod');
+export const VOLUME_CLAIM = defineKind('v1', 'PersistentVolumeClaim');
+export const REPLICATION_CONTROLLER = defineKind('v1', 'ReplicationController');
+export const EVENT = defineKind('v1', 'Event');
+export const DEPLOYMENT = defineKind<Deployment>('apps/v1', 'Deployment');
+export const REPLICA_SET = defineKind('apps/v1', 'ReplicaSet');
+export const STATEFUL_SET = defineKind('apps/v1', 'StatefulSet');
+export const DAEMON_SET = defineKind('apps/v1', 'DaemonSet');
+export const JOB = defineKind('batch/v1', 'Job');
+export const CRON_JOB = defineKind('batch/v1', 'CronJob');
+export const DISRUPTION_BUDGET = defineKind('policy/v1', 'PodDisruptionBudget');
+export const NETWORK_POLICY = defineKind('networking.k8s.io/v1', 'NetworkPolicy');
+export const INGRESS = defineKind('networking.k8s.io/v1', 'Ingress');
+export const INGRESS_CLASS = defineKind('networking.k8s.io/v1', 'IngressClass');
+export const STORAGE_CLASS = defineKind('storage.k8s.io/v1', 'StorageClass');
+export const PRIORITY_CLASS = defineKind('scheduling.k8s.io/v1', 'PriorityClass');
+export const LEASE = defineKind<Lease>('coordination.k8s.io/v1', 'Lease');
+export const ROLE = defineKind<Role>(RBAC, 'Role');
+export const ROLE_BINDING = defineKind<RoleBinding>(RBAC, 'RoleBinding');
+export const CLUSTER_ROLE = defineKind(RBAC, 'ClusterRole');
+export const CLUSTER_ROLE_BINDING = defineKind<RoleBinding>(RBAC, 'ClusterRoleBinding');
+export const POLICY = defineKind(ADMISSION, 'ValidatingAdmissionPolicy');
+export const POLICY_BINDING = defineKind(ADMISSION, 'ValidatingAdmissionPolicyBinding');
+export const CRD = defineKind<CustomResourceDefinition>('apiextensions.k8s.io/v1', 'CustomResourceDefinition');
+
+/** The kinds whose controllers create pods themselves. */
+export const POD_CONTROLLERS = [REPLICA_SET, STATEFUL_SET, DAEMON_SET, JOB, REPLICATION_CONTROLLER];
 
 /** Pods, and the kinds that make them from a template. */
 export const WORKLOADS = [

@@ -1,11 +1,10 @@
 import { Credentials } from './credentials.js';
-import { ApiError, hasStatus, type Status } from './errors.js';
+import { ApiError, hasStatus, type Status, unlessRefused } from './errors.js';
 import { type Address, type Kind, pathOf } from './kinds.js';
 import type { ClusterSelection } from './kubeconfig.js';
-import type { KubeObject, Metadata, PatchOperation, Stored } from './objects.js';
+import { FIELD_MANAGER, type KubeObject, type Metadata, type PatchOperation, type Stored } from './objects.js';
 import { type HttpRequest, TooLarge, Transport } from './transport.js';
 
-export const FIELD_MANAGER = 'teamspace';
 /** No object has this version, so an apply that names it can only create. */
 export const NEVER_A_VERSION = '1';
 const PAGE_SIZE = 500;
@@ -83,12 +82,8 @@ export class KubeClient {
 
   /** Gives `undefined` only when the server says that this object does not exist. */
   async get<T extends KubeObject>(kind: Kind<T>, name: string, namespace?: string): Promise<Stored<T> | undefined> {
-    try {
-      return await this.json({ method: 'GET', path: pathOf(kind, { name, namespace }) });
-    } catch (error) {
-      if (error instanceof ApiError && error.isObjectMissing) return undefined;
-      throw error;
-    }
+    const answer = this.json<Stored<T>>({ method: 'GET', path: pathOf(kind, { name, namespace }) });
+    return unlessRefused(answer, (error) => error.isObjectMissing);
   }
 
   async list<T extends KubeObject>(
@@ -100,17 +95,8 @@ export class KubeClient {
   }
 
   /** For a kind that a cluster may not have. With no CRD there are no such objects; any other failure throws. */
-  async listIfServed<T extends KubeObject>(
-    kind: Kind<T>,
-    selector?: Selector,
-    transform?: Transform<T>,
-  ): Promise<Stored<T>[]> {
-    try {
-      return await this.list(kind, selector, transform);
-    } catch (error) {
-      if (error instanceof ApiError && error.isKindMissing) return [];
-      throw error;
-    }
+  async listIfServed<T extends KubeObject>(...request: Parameters<typeof this.list<T>>): Promise<Stored<T>[]> {
+    return (await unlessRefused(this.list(...request), (error) => error.isKindMissing)) ?? [];
   }
 
   /** A whole list at one version. `keep` runs page by page, so what it drops is never held at once. */
@@ -130,10 +116,8 @@ export class KubeClient {
         const page = JSON.parse(text) as Page<T>;
         for (const item of page.items ?? []) {
           // Items of built-in kinds come without these two.
-          const kept = keep(
-            Object.assign(item, { apiVersion: kind.apiVersion, kind: kind.kind }),
-            page.metadata.resourceVersion,
-          );
+          Object.assign(item, { apiVersion: kind.apiVersion, kind: kind.kind });
+          const kept = keep(item, page.metadata.resourceVersion);
           if (kept !== undefined) items.push(kept);
         }
         token = page.metadata.continue;
@@ -160,12 +144,12 @@ export class KubeClient {
   }
 
   create<T extends KubeObject>(kind: Kind<T>, object: KubeObject, { dryRun = false } = {}): Promise<Stored<T>> {
-    const path = this.writePath(kind, { namespace: object.metadata.namespace }) + (dryRun ? '&dryRun=All' : '');
+    const path = this.writePath(kind, { namespace: object.metadata.namespace }, dryRun);
     return this.json({ method: 'POST', path, body: object });
   }
 
-  replace<T extends KubeObject>(kind: Kind<T>, object: T): Promise<Stored<T>> {
-    return this.json({ method: 'PUT', path: this.writePath(kind, object.metadata), body: object });
+  replace<T extends KubeObject>(kind: Kind<T>, object: T, { dryRun = false } = {}): Promise<Stored<T>> {
+    return this.json({ method: 'PUT', path: this.writePath(kind, object.metadata, dryRun), body: object });
   }
 
   /** A forced server-side apply. A `uid` or `resourceVersion` in the object is a precondition. */
@@ -182,10 +166,8 @@ export class KubeClient {
     subresource?: string,
   ): Promise<Stored<T>> {
     // A mismatch here is a 409, where a failed `test` would be a bare 422.
-    const precondition = resourceVersion
-      ? [{ op: 'replace', path: '/metadata/resourceVersion', value: resourceVersion }]
-      : [];
-    const body = [...precondition, ...operations];
+    const precondition = { op: 'replace', path: '/metadata/resourceVersion', value: resourceVersion };
+    const body = resourceVersion ? [precondition, ...operations] : operations;
     const path = this.writePath(kind, { name, namespace, subresource });
     return this.json({ method: 'PATCH', path, body, contentType: 'application/json-patch+json' });
   }
@@ -193,11 +175,8 @@ export class KubeClient {
   /** A `uid` or `resourceVersion` in the metadata is a precondition. An object that is already gone is no error. */
   async delete(kind: Kind, { name, namespace, uid, resourceVersion }: Metadata): Promise<void> {
     const body = { preconditions: { uid, resourceVersion }, propagationPolicy: 'Background' };
-    try {
-      await this.text({ method: 'DELETE', path: pathOf(kind, { name, namespace }), body });
-    } catch (error) {
-      if (!(error instanceof ApiError && error.isObjectMissing)) throw error;
-    }
+    const answer = this.text({ method: 'DELETE', path: pathOf(kind, { name, namespace }), body });
+    await unlessRefused(answer, (error) => error.isObjectMissing);
   }
 
   async json<T>(request: HttpRequest): Promise<T> {
@@ -209,8 +188,9 @@ export class KubeClient {
     return this.transport.text({ ...request, signal: this.scope.signal, beforeSend, onWarning: this.scope.onWarning });
   }
 
-  private writePath(kind: Kind, address: Address): string {
-    return `${pathOf(kind, address)}?fieldManager=${this.scope.fieldManager ?? FIELD_MANAGER}`;
+  private writePath(kind: Kind, address: Address, dryRun = false): string {
+    const { fieldManager = FIELD_MANAGER } = this.scope;
+    return `${pathOf(kind, address)}?fieldManager=${fieldManager}${dryRun ? '&dryRun=All' : ''}`;
   }
 }
 

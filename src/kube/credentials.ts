@@ -3,13 +3,12 @@
  * every minute and after a 401, once for all concurrent requests. What a plugin gave holds until it expires or is refused.
  */
 import type http from 'node:http';
-import { Exit, Failure, messageOf } from '../support/errors.js';
+import { CliError, Exit, messageOf, orUndefined } from '../util/errors.js';
 import { type Issued, runPlugin } from './exec-plugin.js';
-import { Files } from './files.js';
+import { Files, isOn, storeTokens, type User } from './kubeconfig-file.js';
 import { type ClusterSelection, loadKubeconfig, type Target } from './kubeconfig.js';
-import { isOn, storeTokens, type User } from './kubeconfig-file.js';
 import { Oidc } from './oidc.js';
-import { createRoute, type Route, type RouteSettings } from './route.js';
+import { createRoute, type Route, type RouteOptions } from './route.js';
 
 const REREAD_AFTER_MS = 60_000;
 const REREAD_AT_MOST_EVERY_MS = 1000;
@@ -18,7 +17,7 @@ export interface Session {
   /** Everything that a request needs but its method and path. */
   options: Route & { headers: http.OutgoingHttpHeaders };
   readAt: number;
-  expiresAt?: number;
+  expiresAt: number;
 }
 
 export class Credentials {
@@ -49,7 +48,7 @@ export class Credentials {
 
   current(): Session | Promise<Session> {
     const { session } = this;
-    if (!session || (session.expiresAt !== undefined && Date.now() > session.expiresAt)) return this.reread();
+    if (!session || Date.now() > session.expiresAt) return this.reread();
     // In the background: what is held still works, or else a 401 asks for the wait.
     if (performance.now() - session.readAt > REREAD_AFTER_MS) this.reread().catch(() => undefined);
     return session;
@@ -88,12 +87,9 @@ export class Credentials {
     this.everRead = true;
     const { context, cluster, user } = this.target;
     try {
-      const secure = this.server.protocol === 'https:';
-      const ca = secure
-        ? this.files.dataOrFile(cluster['certificate-authority-data'], cluster['certificate-authority'])
-        : undefined;
-      const cert = this.files.dataOrFile(user['client-certificate-data'], user['client-certificate']);
-      const key = cert && this.files.dataOrFile(user['client-key-data'], user['client-key']);
+      const ca = this.server.protocol === 'https:' ? this.files.field(cluster, 'certificate-authority') : undefined;
+      const cert = this.files.field(user, 'client-certificate');
+      const key = cert && this.files.field(user, 'client-key');
       const written = this.writtenAuthorization();
       // As in kubectl, what is written down comes first, and a certificate keeps a plugin from running.
       const issued = written || (cert && user.exec) ? {} : await this.issue(ca);
@@ -110,25 +106,21 @@ export class Credentials {
       if (Object.values(headers).some((value) => /[^\t\x20-\x7e\x80-\xff]/.test(String(value))))
         throw new Error('a token or a name has a line break or another control character');
       // One that is born expired, by our clock, must not be fetched again for every request.
-      const expiresAt =
-        issued.expiresAt === undefined ? undefined : Math.max(issued.expiresAt, Date.now() + REREAD_AT_MOST_EVERY_MS);
+      const expiresAt = Math.max(issued.expiresAt ?? Infinity, Date.now() + REREAD_AT_MOST_EVERY_MS);
       return (this.session = { options: { ...route, headers }, readAt: performance.now(), expiresAt });
     } catch (error) {
       const [cause, ...hint] = messageOf(error).trim().split('\n');
       const whose = context ? `context "${context}"` : 'the cluster';
       const message = `cannot get credentials for ${whose}: ${cause}. ${hint.join('\n') || 'Mend its user'}`;
-      throw new Failure(message, Exit.unknown);
+      throw new CliError(message, Exit.unknown);
     }
   }
 
   /** The context and the server are pinned, so that `kubectl config` cannot send other credentials here. */
   private reload(): void {
-    try {
-      const target = loadKubeconfig({ ...this.selection, context: this.target.context }, this.files);
-      if (target.server.href === this.server.href) this.target = target;
-    } catch {
-      // The file may be half written. What it said before still holds.
-    }
+    // The file may be half written. What it said before then still holds.
+    const target = orUndefined(() => loadKubeconfig({ ...this.selection, context: this.target.context }, this.files));
+    if (target?.server.href === this.server.href) this.target = target;
   }
 
   private writtenAuthorization(): string | undefined {
@@ -169,11 +161,11 @@ export class Credentials {
     });
   }
 
-  private routeFor(settings: RouteSettings): Route {
-    const identity = JSON.stringify(settings);
+  private routeFor(options: RouteOptions): Route {
+    const identity = JSON.stringify(options);
     if (this.pool?.identity !== identity) {
       this.dropIdleConnections();
-      this.pool = { identity, route: createRoute(this.server, settings, this.env) };
+      this.pool = { identity, route: createRoute(this.server, options, this.env) };
     }
     return this.pool.route;
   }
@@ -184,16 +176,8 @@ function impersonation(user: User): http.OutgoingHttpHeaders {
   const bytes = (values: unknown): string[] =>
     [values].flat().map((value) => Buffer.from(String(value)).toString('latin1'));
   const escape = (key: string): string => encodeURIComponent(key).replaceAll('(', '%28').replaceAll(')', '%29');
-  const fields: [string, string | string[] | null | undefined][] = [
-    ['user', user.as],
-    ['uid', user['as-uid']],
-    ['group', user['as-groups']],
-  ];
-  for (const [key, values] of Object.entries(user['as-user-extra'] ?? {}))
-    fields.push([`extra-${escape(key)}`, values]);
-  return Object.fromEntries(
-    fields
-      .filter(([, values]) => values && values.length !== 0)
-      .map(([name, values]) => [`impersonate-${name}`, bytes(values)]),
-  );
+  const extra = Object.entries(user['as-user-extra'] ?? {}).map(([key, all]) => [`extra-${escape(key)}`, all] as const);
+  const fields = [...Object.entries({ user: user.as, uid: user['as-uid'], group: user['as-groups'] }), ...extra];
+  const given = fields.filter(([, values]) => values && values.length !== 0);
+  return Object.fromEntries(given.map(([name, values]) => [`impersonate-${name}`, bytes(values)]));
 }

@@ -1,26 +1,17 @@
 /** What the API server serves. Anyone who is authenticated may ask. */
+import type { V1APIResource } from '@kubernetes/client-node/dist/gen/models/all.js';
 import type { KubeClient } from './client.js';
-import { hasStatus } from './errors.js';
-import { type Kind, versionPath } from './kinds.js';
+import { unlessRefused } from './errors.js';
+import { type Kind, type TypeMeta, versionPath } from './kinds.js';
 
-interface ServedResource {
-  name: string;
-  kind: string;
-  namespaced: boolean;
+function ifServed<T>(client: KubeClient, path: string): Promise<T | undefined> {
+  return unlessRefused(client.json<T>({ method: 'GET', path }), ({ status }) => status === 404);
 }
 
 /** Without the subresources. A group version that is not served has none. */
-async function resourcesOf(client: KubeClient, apiVersion: string): Promise<ServedResource[]> {
-  try {
-    const { resources } = await client.json<{ resources: ServedResource[] }>({
-      method: 'GET',
-      path: versionPath(apiVersion),
-    });
-    return resources.filter(({ name }) => !name.includes('/'));
-  } catch (error) {
-    if (!hasStatus(error, 404)) throw error;
-    return [];
-  }
+async function resourcesOf(client: KubeClient, apiVersion: string): Promise<V1APIResource[]> {
+  const answer = await ifServed<{ resources: V1APIResource[] }>(client, versionPath(apiVersion));
+  return answer?.resources.filter(({ name }) => !name.includes('/')) ?? [];
 }
 
 /** Admission policies came with Kubernetes 1.30. */
@@ -35,12 +26,8 @@ export async function isServed(client: KubeClient, { apiVersion, plural }: Kind)
 
 /** A namespaced resource in each version that is served, the preferred one first. */
 export async function servedVersions(client: KubeClient, group: string, plural: string): Promise<Kind[]> {
-  const versions = group
-    ? await client.json<{ versions: { groupVersion: string }[] }>({ method: 'GET', path: `/apis/${group}` }).then(
-        (answer) => answer.versions.map(({ groupVersion }) => groupVersion),
-        (error: unknown) => (hasStatus(error, 404) ? [] : Promise.reject(error as Error)),
-      )
-    : ['v1'];
+  const answer = group ? await ifServed<{ versions: { groupVersion: string }[] }>(client, `/apis/${group}`) : undefined;
+  const versions = group ? (answer?.versions.map(({ groupVersion }) => groupVersion) ?? []) : ['v1'];
   const inVersion = async (apiVersion: string): Promise<Kind[]> =>
     (await resourcesOf(client, apiVersion))
       .filter(({ name, namespaced }) => name === plural && namespaced)
@@ -49,10 +36,7 @@ export async function servedVersions(client: KubeClient, group: string, plural: 
 }
 
 /** A namespaced kind by its name. Unset if it is not served in that version. */
-export async function findKind(
-  client: KubeClient,
-  { apiVersion, kind }: Pick<Kind, 'apiVersion' | 'kind'>,
-): Promise<Kind | undefined> {
+export async function findKind(client: KubeClient, { apiVersion, kind }: TypeMeta): Promise<Kind | undefined> {
   const served = (await resourcesOf(client, apiVersion)).find((each) => each.kind === kind && each.namespaced);
   return served && { apiVersion, kind, plural: served.name };
 }

@@ -1,12 +1,8 @@
-import { messageOf } from '../support/errors.js';
+import type { V1Status } from '@kubernetes/client-node/dist/gen/models/all.js';
+import { messageOf } from '../util/errors.js';
 
 /** The body of a refusal. */
-export interface Status {
-  code?: number;
-  reason?: string;
-  message?: string;
-  details?: { name?: string; kind?: string; causes?: { reason?: string; field?: string; message?: string }[] };
-}
+export type Status = V1Status;
 
 /** The API server answered, and said no. */
 export class ApiError extends Error {
@@ -43,6 +39,19 @@ export class TransportError extends Error {}
 
 export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
   return error instanceof ApiError && statuses.includes(error.status);
+}
+
+/** The answer, or `undefined` if the server refuses in the way that is expected. */
+export function unlessRefused<T>(answer: Promise<T>, expected: (error: ApiError) => boolean): Promise<T | undefined> {
+  return answer.catch((error: unknown) => {
+    if (!(error instanceof ApiError && expected(error))) throw error;
+    return undefined;
+  });
+}
+
+/** For a `catch`, where a reader who lacks the right goes without. */
+export function ignoreForbidden(error: unknown): undefined {
+  if (!hasStatus(error, 403)) throw error;
 }
 
 const LONGEST_REFUSAL = 500;

@@ -1,10 +1,9 @@
 /** Runs a credential plugin by the protocol of `client.authentication.k8s.io`. */
 import { spawn } from 'node:child_process';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, readdirSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { isatty } from 'node:tty';
-import { messageOf } from '../support/errors.js';
-import { isExecutable } from './files.js';
+import { messageOf, orUndefined } from '../util/errors.js';
 import { type Cluster, type Exec, isOn, parseJsonOrYaml } from './kubeconfig-file.js';
 
 const API_VERSIONS = ['client.authentication.k8s.io/v1', 'client.authentication.k8s.io/v1beta1'];
@@ -89,12 +88,12 @@ function run(program: string, args: string[], interactive: boolean, options: Plu
     // It stays in our process group, so that it can prompt on the terminal and Ctrl-C reaches it.
     const child = spawn(program, args, { env, stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'inherit'] });
     let output = '';
-    const finish = (problem?: string): void => {
+    const finish = (failure?: string): void => {
       clearTimeout(timer);
       signal.removeEventListener('abort', stop);
       if (child.pid && child.exitCode === null && child.signalCode === null) killWithDescendants(child.pid);
       child.stdout.destroy();
-      if (problem) reject(new Error(`its plugin ${problem}`));
+      if (failure) reject(new Error(`its plugin ${failure}`));
       else resolve(output);
     };
     const stop = (): void => finish('was stopped');
@@ -112,30 +111,19 @@ function run(program: string, args: string[], interactive: boolean, options: Plu
 
 /** A plugin is often a script around the program that hangs. Without /proc, only the plugin itself is found. */
 function killWithDescendants(root: number): void {
-  const orNothing = <T>(work: () => T): T | undefined => {
-    try {
-      return work();
-    } catch {
-      return undefined;
-    }
-  };
-  const processes = (orNothing(() => readdirSync('/proc')) ?? []).map(Number).filter(Number.isInteger);
+  const processes = (orUndefined(() => readdirSync('/proc')) ?? []).map(Number).filter(Number.isInteger);
   const parents = processes.map((pid) => {
-    const status = orNothing(() => readFileSync(`/proc/${pid}/status`, 'utf8')) ?? '';
+    const status = orUndefined(() => readFileSync(`/proc/${pid}/status`, 'utf8')) ?? '';
     return { pid, parent: Number(/^PPid:\s*(\d+)$/m.exec(status)?.[1]) };
   });
   const family = new Set([root]);
   for (const member of family) for (const { pid, parent } of parents) if (parent === member) family.add(pid);
-  for (const pid of family) orNothing(() => process.kill(pid, 'SIGKILL'));
+  for (const pid of family) orUndefined(() => process.kill(pid, 'SIGKILL'));
 }
 
 function readAnswer(output: string, apiVersion: string): Issued {
-  let answer: ExecCredential | undefined;
-  try {
-    answer = parseJsonOrYaml(output) as ExecCredential | undefined;
-  } catch {
-    // Reported below, without the output, which may hold a secret.
-  }
+  // An error never quotes the output, which may hold a secret.
+  const answer = orUndefined(() => parseJsonOrYaml(output)) as ExecCredential | undefined;
   if (!answer?.status || (answer.kind ?? 'ExecCredential') !== 'ExecCredential')
     throw new Error('its plugin printed no ExecCredential with a status');
   if (answer.apiVersion !== apiVersion)
@@ -147,4 +135,13 @@ function readAnswer(output: string, apiVersion: string): Issued {
   if (Number.isNaN(expiresAt)) throw new Error(`its plugin's expirationTimestamp is not a time`);
   // Plugins in Go print the year 1 for "never".
   return { token, cert, key, expiresAt: expiresAt !== undefined && expiresAt >= 0 ? expiresAt : undefined };
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
 }

@@ -9,18 +9,22 @@ export interface Kind<T extends KubeObject = KubeObject> {
   readonly type?: T;
 }
 
+export type TypeMeta = Pick<Kind, 'apiVersion' | 'kind'>;
+
 export interface Address {
   name?: string;
   namespace?: string;
   subresource?: string;
 }
 
-export function defineKind<T extends KubeObject = KubeObject>(
-  apiVersion: string,
-  kind: string,
-  plural: string,
-): Kind<T> {
-  return { apiVersion, kind, plural };
+/** For where there is no cluster to ask. */
+export function usualPlural(kind: string): string {
+  const singular = kind.toLowerCase();
+  return `${singular.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?<=s|x|ch|sh)$/, 'e')}s`;
+}
+
+export function defineKind<T extends KubeObject>(apiVersion: string, kind: string, plural?: string): Kind<T> {
+  return { apiVersion, kind, plural: plural ?? usualPlural(kind) };
 }
 
 export function groupOf({ apiVersion }: Pick<Kind, 'apiVersion'>): string {
@@ -28,19 +32,16 @@ export function groupOf({ apiVersion }: Pick<Kind, 'apiVersion'>): string {
 }
 
 /** `NetworkPolicy.networking.k8s.io`. The same name may be a kind of several groups, and a kind has several versions. */
-export function groupKind(type: Pick<Kind, 'apiVersion' | 'kind'>): string {
+export function groupKind(type: TypeMeta): string {
   return groupOf(type) ? `${type.kind}.${groupOf(type)}` : type.kind;
 }
 
-export function isKind(object: Pick<Kind, 'apiVersion' | 'kind'>, kind: Kind): boolean {
+export function isKind(object: TypeMeta, kind: Kind): boolean {
   return object.kind === kind.kind && groupOf(object) === groupOf(kind);
 }
 
 /** Tells apart any two objects of a cluster. */
-export function identityOf(
-  type: Pick<Kind, 'apiVersion' | 'kind'>,
-  address: { name: string; namespace?: string },
-): string {
+export function identityOf(type: TypeMeta, address: { name: string; namespace?: string }): string {
   return `${groupKind(type)} ${keyOf(address)}`;
 }
 

@@ -1,20 +1,21 @@
 /**
- * One kubeconfig file. The library's parser is not used: it refuses a file for an entry that is not in use, and drops
- * `as-groups`, `tokenFile` and extensions.
+ * One kubeconfig file, and the files that it names. The library's parser is not used: it refuses a file for an entry
+ * that is not in use, and drops `as-groups`, `tokenFile` and extensions.
  */
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { type Document, parseAllDocuments } from 'yaml';
-import { isReadOnce } from './files.js';
+import { parseJson } from '../util/json.js';
 
 /** In kubectl's YAML, `yes` and `on` are true too. */
 type Switch = boolean | string;
 
-export interface Cluster {
+/** A field that is given as a path, or in base64 under `<name>-data`. */
+type PathOrData<Name extends string> = Partial<Record<Name | `${Name}-data`, string>>;
+
+export interface Cluster extends PathOrData<'certificate-authority'> {
   server?: string;
   'tls-server-name'?: string;
   'insecure-skip-tls-verify'?: Switch;
-  'certificate-authority'?: string;
-  'certificate-authority-data'?: string;
   'proxy-url'?: string;
   'disable-compression'?: Switch;
   extensions?: { name?: string; extension?: unknown }[];
@@ -32,11 +33,7 @@ export interface Exec {
 
 export type ProviderConfig = Record<string, string | undefined>;
 
-export interface User {
-  'client-certificate'?: string;
-  'client-certificate-data'?: string;
-  'client-key'?: string;
-  'client-key-data'?: string;
+export interface User extends PathOrData<'client-certificate' | 'client-key'> {
   token?: string;
   tokenFile?: string;
   username?: string;
@@ -104,17 +101,38 @@ export function storeTokens(path: string, userName: string, tokens: ProviderConf
   }
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function documentsOf(text: string): Document[] {
   const documents = parseAllDocuments(text, { merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' });
   const error = documents[0]?.errors[0];
   if (error) throw new Error(`line ${text.slice(0, error.pos[0]).split('\n').length} is not YAML (${error.code})`);
   return documents;
+}
+
+/** Reads a kubeconfig and the files that it names, again and again. A pipe, or a file that has gone, gives what it last gave. */
+export class Files {
+  private readonly last = new Map<string, { content: Buffer; once: boolean }>();
+
+  read(path: string): Buffer {
+    const last = this.last.get(path);
+    if (last?.once) return last.content;
+    try {
+      const read = { once: isReadOnce(path), content: readFileSync(path) };
+      this.last.set(path, read);
+      return read.content;
+    } catch (error) {
+      if (last) return last.content;
+      throw error;
+    }
+  }
+
+  field<Name extends string>(entry: PathOrData<NoInfer<Name>>, name: Name): string | undefined {
+    const data = entry[`${name}-data`];
+    if (data) return Buffer.from(data, 'base64').toString();
+    return entry[name] ? this.read(entry[name]).toString() : undefined;
+  }
+}
+
+/** On a Mac, a descriptor that is opened again goes on from where the last read ended, even in a plain file. */
+function isReadOnce(path: string): boolean {
+  return /^\/dev\/(stdin$|fd\/)/.test(path) || !statSync(path).isFile();
 }

@@ -3,9 +3,8 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve, sep } from 'node:path';
 // The package's index would load every generated model and client too.
 import { KubeConfig, makeAbsolutePath } from '@kubernetes/client-node/dist/config.js';
-import { codeOf, Exit, Failure, messageOf } from '../support/errors.js';
-import { Files } from './files.js';
-import { type Cluster, type Entries, isOn, type Kubeconfig, parseKubeconfig, type User } from './kubeconfig-file.js';
+import { CliError, codeOf, Exit, messageOf } from '../util/errors.js';
+import { type Entries, Files, isOn, type Kubeconfig, parseKubeconfig, type User } from './kubeconfig-file.js';
 
 export interface ClusterSelection {
   kubeconfig?: string;
@@ -17,12 +16,10 @@ export interface ClusterSelection {
 }
 
 /** What one context comes to. Its paths are absolute. */
-export interface Target {
+export interface Target extends Pick<Entries, 'cluster' | 'user'> {
   context: string;
   namespace: string;
   server: URL;
-  cluster: Cluster;
-  user: User;
   /** Where the user is written down. */
   origin?: { path: string; name: string };
 }
@@ -58,25 +55,19 @@ function usualPaths(env: NodeJS.ProcessEnv): string[] {
 
 type Home = Pick<Target, 'cluster' | 'user'> & { namespace?: string };
 
-/** Only the entries that the context names are judged. `fallback` serves when no cluster is named at all. */
+/** Only the entries that the context names are checked. `fallback` serves when no cluster is named at all. */
 export function selectTarget(sources: Source[], selection: ClusterSelection, fallback?: () => Home): Target {
   const name = selection.context || sources.map(({ config }) => config['current-context']).find(Boolean) || '';
   const context = find(sources, 'context', name)?.entry;
   const cluster = context && find(sources, 'cluster', context.cluster);
   const user = context && find(sources, 'user', context.user);
-  let home: Home;
-  if (cluster) {
-    home = {
-      cluster: withPaths(cluster.entry, cluster.path, ['certificate-authority']),
-      user: user ? userWithPaths(user.entry, user.path) : {},
-    };
-  } else if (fallback && (context ? !context.cluster : !name)) home = fallback();
-  else {
-    const cause = name
-      ? `the kubeconfig has no cluster for context "${name}"`
-      : 'the kubeconfig has no current context';
+  let home: Home | undefined;
+  if (cluster) home = { cluster: withPaths(cluster, ['certificate-authority']), user: user ? userWithPaths(user) : {} };
+  else if (context ? !context.cluster : !name) home = fallback?.();
+  if (!home) {
+    const cause = name ? `has no cluster for context "${name}"` : 'has no current context';
     const names = new Set(sources.flatMap(({ config }) => config.contexts?.flatMap((item) => item?.name ?? []) ?? []));
-    throw usage(`${cause}. Pass --context NAME (it has: ${[...names].join(', ') || 'none'})`);
+    throw usage(`the kubeconfig ${cause}. Pass --context NAME (it has: ${[...names].join(', ') || 'none'})`);
   }
   const server = serverUrl(String(home.cluster.server ?? ''));
   const hasAuthority = home.cluster['certificate-authority'] || home.cluster['certificate-authority-data'];
@@ -90,8 +81,8 @@ export function selectTarget(sources: Source[], selection: ClusterSelection, fal
     'as-uid': home.user['as-uid'],
     'as-user-extra': home.user['as-user-extra'],
   };
-  const problem = userProblem(identity);
-  if (problem) throw usage(`the user of context "${name}" ${problem}`);
+  const ambiguity = ambiguityOf(identity);
+  if (ambiguity) throw usage(`the user of context "${name}" ${ambiguity}`);
   return {
     context: name,
     namespace: String(context?.namespace || home.namespace || 'default'),
@@ -102,12 +93,11 @@ export function selectTarget(sources: Source[], selection: ClusterSelection, fal
   };
 }
 
+/** An entry, and the file that it is in. */
+type Found<T> = { entry: T; path: string };
+
 /** The first file to give a name wins, with its whole entry. */
-function find<K extends keyof Entries>(
-  sources: Source[],
-  kind: K,
-  name: string | undefined,
-): { entry: Entries[K]; path: string } | undefined {
+function find<K extends keyof Entries>(sources: Source[], kind: K, name?: string): Found<Entries[K]> | undefined {
   for (const { path, config } of sources) {
     const list: Kubeconfig['users'] = config[`${kind}s`];
     const [first, second] = list?.filter((item) => item && String(item.name ?? '') === String(name ?? '')) ?? [];
@@ -118,19 +108,18 @@ function find<K extends keyof Entries>(
 }
 
 /** Paths start from the file as it was named, and not from where a link leads. */
-function withPaths<T extends object>(entry: T, file: string, keys: (keyof T)[]): T {
-  const paths = keys
-    .filter((key) => entry[key])
-    .map((key) => [key, makeAbsolutePath(dirname(file), String(entry[key]))]);
-  return { ...entry, ...Object.fromEntries(paths) } as T;
+function withPaths<T extends object>({ entry, path }: Found<T>, keys: (keyof T)[]): T {
+  const result = { ...entry };
+  for (const key of keys) if (entry[key]) result[key] = makeAbsolutePath(dirname(path), String(entry[key])) as never;
+  return result;
 }
 
-function userWithPaths(entry: User, file: string): User {
-  const user = withPaths(entry, file, ['client-certificate', 'client-key', 'tokenFile']);
+function userWithPaths(found: Found<User>): User {
+  const user = withPaths(found, ['client-certificate', 'client-key', 'tokenFile']);
   // A bare command is looked for on PATH.
-  return user.exec && String(user.exec.command).includes(sep)
-    ? { ...user, exec: withPaths(user.exec, file, ['command']) }
-    : user;
+  if (user.exec && String(user.exec.command).includes(sep))
+    user.exec = withPaths({ ...found, entry: user.exec }, ['command']);
+  return user;
 }
 
 /** With no scheme it is plain HTTP, whatever else the cluster says. */
@@ -141,18 +130,14 @@ function serverUrl(server: string): URL {
 }
 
 /** What leaves it open who is meant. kubectl refuses these too. */
-function userProblem(user: User): string | undefined {
+function ambiguityOf(user: User): string | undefined {
   const extra = Object.keys(user['as-user-extra'] ?? {});
   if (!user.as && (user['as-groups']?.length || user['as-uid'] || extra.length > 0))
     return 'impersonates groups, a UID or extra fields, but no user. Pass --as NAME';
   if (user.token && (user.username || user.password)) return 'has both a token and a password. Remove one';
   if (user.exec && user['auth-provider']) return 'has both exec and auth-provider. Remove one';
-  if (
-    (user['client-certificate'] || user['client-certificate-data']) &&
-    !user['client-key'] &&
-    !user['client-key-data']
-  )
-    return 'has a client certificate but no key. Add client-key';
+  const has = (field: 'client-certificate' | 'client-key'): boolean => Boolean(user[field] || user[`${field}-data`]);
+  if (has('client-certificate') && !has('client-key')) return 'has a client certificate but no key. Add client-key';
   return undefined;
 }
 
@@ -169,6 +154,6 @@ function inCluster(env: NodeJS.ProcessEnv): Home {
   };
 }
 
-function usage(message: string): Failure {
-  return new Failure(message, Exit.usage);
+function usage(message: string): CliError {
+  return new CliError(message, Exit.usage);
 }

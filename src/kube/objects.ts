@@ -17,6 +17,7 @@ export interface FieldSet {
 export interface ManagedFields {
   manager: string;
   operation: 'Apply' | 'Update';
+  apiVersion?: string;
   subresource?: string;
   time?: string;
   fieldsV1?: FieldSet;
@@ -62,6 +63,10 @@ export function keyOf({ name, namespace }: { name: string; namespace?: string })
   return namespace ? `${namespace}/${name}` : name;
 }
 
+export function nameOf({ metadata }: KubeObject): string {
+  return metadata.name;
+}
+
 export function splitKey(key: string): { name: string; namespace?: string } {
   const slash = key.indexOf('/');
   return slash < 0 ? { name: key } : { namespace: key.slice(0, slash), name: key.slice(slash + 1) };
@@ -91,3 +96,5 @@ export function timestamp(epochMs: number): string {
 }
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+export const FIELD_MANAGER = 'teamspace';

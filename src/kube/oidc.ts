@@ -1,28 +1,20 @@
 /**
  * `auth-provider: oidc`. The library's refresh does not work, and the client under it takes neither an authority nor a
- * proxy, and judges tokens that kubectl leaves to the API server.
+ * proxy, and checks tokens that kubectl leaves to the API server.
  */
-import http from 'node:http';
-import https from 'node:https';
-import { text } from 'node:stream/consumers';
 import { OpenIDConnectAuth } from '@kubernetes/client-node/dist/oidc_auth.js';
-import { childAbort } from '../support/async.js';
-import { messageOf } from '../support/errors.js';
+import { messageOf, orUndefined } from '../util/errors.js';
+import { parseJson } from '../util/json.js';
 import type { Issued } from './exec-plugin.js';
-import type { Files } from './files.js';
-import type { ProviderConfig } from './kubeconfig-file.js';
-import { createRoute } from './route.js';
+import type { Files, ProviderConfig } from './kubeconfig-file.js';
+import { createRoute, type Reply, requestOnce } from './route.js';
 
 /** For a clock that is behind the API server's. */
 const EARLY_MS = 10_000;
 const PATIENCE_MS = 30_000;
 const MOST_REDIRECTS = 10;
 
-interface Answer {
-  status: number;
-  location?: string;
-  body: Record<string, string | undefined>;
-}
+type Answer = Omit<Reply, 'body'> & { body: Record<string, string | undefined> };
 
 export class Oidc {
   /** For a kubeconfig that could not be written, and so still has the tokens that these replace. */
@@ -49,7 +41,7 @@ export class Oidc {
     const { 'idp-issuer-url': issuer, 'client-id': id, 'client-secret': secret, 'refresh-token': token } = config;
     if (!issuer || !id || !token)
       throw new Error('it has no valid id-token, and to get one it needs idp-issuer-url, client-id and refresh-token');
-    const ca = this.files.dataOrFile(config['idp-certificate-authority-data'], config['idp-certificate-authority']);
+    const ca = this.files.field(config, 'idp-certificate-authority');
     const endpoint = await this.tokenEndpoint(issuer, ca);
     const form = { grant_type: 'refresh_token', refresh_token: token };
     const basic = btoa(`${encodeURIComponent(id)}:${encodeURIComponent(secret ?? '')}`);
@@ -75,46 +67,21 @@ export class Oidc {
   }
 
   private async ask(url: URL, ca?: string, form?: Record<string, string>, headers = {}): Promise<Answer> {
-    const route = createRoute(url, { ca }, this.env);
-    const asking = childAbort(this.signal);
-    const timer = setTimeout(() => asking.abort(new Error(`no answer for ${PATIENCE_MS / 1000} s`)), PATIENCE_MS);
-    const options = {
-      ...route,
-      signal: asking.signal,
+    const { body, ...reply } = await requestOnce(createRoute(url, { ca }, this.env), {
       method: form ? 'POST' : 'GET',
       path: url.pathname + url.search,
       headers: { ...headers, ...(form && { 'content-type': 'application/x-www-form-urlencoded' }) },
-    };
-    try {
-      const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
-        const request = (url.protocol === 'https:' ? https : http).request(options, resolve);
-        request.on('error', reject).end(form && new URLSearchParams(form).toString());
-      });
-      const body = fieldsOf(await text(response));
-      return { status: response.statusCode ?? 0, location: response.headers.location, body };
-    } catch (error) {
-      throw new Error(`cannot reach ${url.origin}: ${messageOf(asking.signal.reason ?? error)}`, { cause: error });
-    } finally {
-      clearTimeout(timer);
-      asking.abort();
-      route.agent.destroy();
-    }
+      body: form && new URLSearchParams(form).toString(),
+      signal: this.signal,
+      timeoutMs: PATIENCE_MS,
+    }).catch((cause: unknown) => {
+      throw new Error(`cannot reach ${url.origin}: ${messageOf(cause)}`, { cause });
+    });
+    return { ...reply, body: (parseJson(body) as Answer['body']) ?? Object.fromEntries(new URLSearchParams(body)) };
   }
 }
 
 /** A token that cannot be read counts as expired. */
-function issued(token: string | undefined): Issued & { expiresAt: number } {
-  try {
-    return { token, expiresAt: (OpenIDConnectAuth.expirationFromToken(token ?? '') || 0) * 1000 - EARLY_MS };
-  } catch {
-    return { token, expiresAt: 0 };
-  }
-}
-
-function fieldsOf(body: string): Answer['body'] {
-  try {
-    return { ...(JSON.parse(body) as Answer['body']) };
-  } catch {
-    return Object.fromEntries(new URLSearchParams(body));
-  }
+function issued(token = ''): Issued & { expiresAt: number } {
+  return { token, expiresAt: (orUndefined(() => OpenIDConnectAuth.expirationFromToken(token)) || 0) * 1000 - EARLY_MS };
 }

@@ -21,8 +21,8 @@ export async function attempt<T>(lookup: Promise<T | undefined>): Promise<Read<T
 }
 
 /** The value, if it is present. Use it only where absent and unknown both mean "do nothing". */
-export function ifPresent<T>(read: Read<T>): T | undefined {
-  return read.state === 'present' ? read.value : undefined;
+export function ifPresent<T>(read: Read<T> | undefined): T | undefined {
+  return read?.state === 'present' ? read.value : undefined;
 }
 
 /** For code whose caller treats any failure as unknown. */

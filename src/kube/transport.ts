@@ -3,14 +3,15 @@
  * (`ingress: [{from}]` becomes `[{}]`, which lets everyone in), and they have no timeout and no retry.
  */
 import http from 'node:http';
-import https from 'node:https';
-import { childAbort, MAX_TIMER_MS, pause, whenAborted } from '../support/async.js';
-import { codeOf, messageOf } from '../support/errors.js';
-import { escapeUnit, NOT_PLAIN_IN_YAML } from '../support/text.js';
+import { childAbort, MAX_TIMER_MS, pause, whenAborted } from '../util/async.js';
+import { codeOf, messageOf } from '../util/errors.js';
+import { parseJson } from '../util/json.js';
+import { escapeUnit, NOT_PLAIN_IN_YAML } from '../util/text.js';
 import type { Credentials, Session } from './credentials.js';
 import { ApiError, type Status, TransportError } from './errors.js';
 import { parseWarnings } from './warnings.js';
 
+const HEADERS = { accept: 'application/json, */*', 'user-agent': 'teamspace' };
 const SILENCE_LIMIT_MS = 15_000;
 const THROTTLED_RETRIES = 3;
 const LONGEST_RETRY_AFTER_S = 10;
@@ -40,7 +41,6 @@ export class Transport {
   /** Told of each warning, however often it comes. */
   onWarning?: (text: string) => void;
   private answered?: { date: string; at: number };
-  private readonly send: typeof https.request;
   private readonly pathPrefix: string;
   private readonly timeoutMs?: number;
 
@@ -51,7 +51,6 @@ export class Transport {
   ) {
     if (timeoutMs !== undefined) this.timeoutMs = Math.min(timeoutMs || Infinity, MAX_TIMER_MS);
     credentials.onWarning = (text) => this.onWarning?.(text);
-    this.send = credentials.server.protocol === 'https:' ? https.request : http.request;
     this.pathPrefix = credentials.server.pathname.replace(/\/+/g, '/').replace(/\/$/, '');
   }
 
@@ -86,10 +85,8 @@ export class Transport {
       const status = response.statusCode ?? 0;
       if (status >= 200 && status < 300) return response;
       const refusal = new ApiError(status, parseStatus(await this.readAll(response), request));
-      const renewed =
-        status === 401 && retries === 0
-          ? await this.unlessAborted(this.credentials.renewed(session), request)
-          : undefined;
+      const mayRenew = status === 401 && retries === 0;
+      const renewed = mayRenew && (await this.unlessAborted(this.credentials.renewed(session), request));
       if (renewed) session = renewed;
       else if (status === 429 && retries < THROTTLED_RETRIES) await pause(retryAfterMs(response), request.signal);
       else throw refusal;
@@ -107,21 +104,15 @@ export class Transport {
   private attempt(request: HttpRequest, session: Session): Promise<http.IncomingMessage> {
     request.signal?.throwIfAborted();
     request.beforeSend?.();
-    const { method, signal, silenceLimitMs = this.timeoutMs ?? SILENCE_LIMIT_MS } = request;
+    const { method, signal, contentType = 'application/json' } = request;
+    const silenceLimitMs = request.silenceLimitMs ?? this.timeoutMs ?? SILENCE_LIMIT_MS;
     const boundsTheWhole = this.timeoutMs !== undefined && request.silenceLimitMs === undefined;
     // With a body of text, Node would encode the headers along with it, and garble a name that is not ASCII.
     const body = request.body === undefined ? undefined : Buffer.from(encode(request.body));
-    const headers: http.OutgoingHttpHeaders = {
-      ...session.options.headers,
-      accept: 'application/json, */*',
-      'user-agent': 'teamspace',
-    };
-    if (body !== undefined) {
-      headers['content-type'] = request.contentType ?? 'application/json';
-      headers['content-length'] = body.length;
-    }
+    const ofBody = body && { 'content-type': contentType, 'content-length': body.length };
+    const headers = { ...session.options.headers, ...HEADERS, ...ofBody };
     return new Promise((resolve, reject) => {
-      const outgoing = this.send({ ...session.options, method, headers, path: this.pathPrefix + request.path });
+      const outgoing = http.request({ ...session.options, method, headers, path: this.pathPrefix + request.path });
       let incoming: http.IncomingMessage | undefined;
       const fail = (error: Error): void => {
         (incoming ?? outgoing).destroy(error);
@@ -201,12 +192,9 @@ function encode(body: unknown): string {
 }
 
 function parseStatus(text: string, { path }: HttpRequest): Status {
-  try {
-    const status = JSON.parse(text) as Status | null;
-    if (typeof status?.message === 'string') return status;
-  } catch {
-    // A load balancer, or the API server's own router, answers in plain text.
-  }
+  const status = parseJson(text) as Status | undefined;
+  if (typeof status?.message === 'string') return status;
+  // A load balancer, or the API server's own router, answers in plain text.
   return { message: `${path.split('?')[0]}: ${text.trim().slice(0, 200) || 'refused without a reason'}` };
 }
 

@@ -1,9 +1,9 @@
 /** Decides when each key is reconciled. It knows nothing of what a reconcile does. */
-import { backoff } from '../support/async.js';
+import { backoff, childAbort } from '../util/async.js';
 import { BY_NAMESPACE, type Limits, type Priority, SLOW_MS, type Task, WorkQueue } from './queue.js';
 import { RepairRateLimiter } from './rate-limiter.js';
 
-const LIMITS: Limits = { event: 32, access: 24, bulk: 16, pass: 2 };
+const LIMITS: Limits = { event: 32, access: 24, bulk: 16, large: 4, pass: 2 };
 export const RECONCILE_DEADLINE_MS = 30_000;
 const FIRST_RETRY_MS = 200;
 /** A refusal ends when a person mends its cause, and that person is watching. An outage is better left in peace. */
@@ -13,7 +13,7 @@ const RETRY_SPACING_MS = 40;
 
 export interface Result {
   failure?: keyof typeof LONGEST_RETRY_MS;
-  recheckInMs?: number;
+  requeueAfterMs?: number;
   /** Set if it repaired something. `onFight` is called when that has happened too often. */
   repair?: { what: string; onFight: () => void };
   /** The resource versions that this reconcile wrote. */
@@ -54,8 +54,9 @@ export class Controller {
   constructor(
     private readonly reconcile: Reconcile,
     private readonly tenancy = BY_NAMESPACE,
+    isLarge?: (key: string) => boolean,
   ) {
-    this.queue = new WorkQueue((task) => this.run(task), LIMITS, tenancy);
+    this.queue = new WorkQueue((task) => this.run(task), LIMITS, tenancy, isLarge);
   }
 
   /** `version` is that of the change. While the key runs, that may be the echo of its own write, so the request is held. */
@@ -81,7 +82,7 @@ export class Controller {
   }
 
   private async run(task: Task): Promise<void> {
-    const run: Run = { abort: new AbortController(), since: performance.now(), held: [] };
+    const run: Run = { abort: childAbort(), since: performance.now(), held: [] };
     const timeUp = (): void => run.abort.abort(new DOMException('the reconcile ran out of time', 'TimeoutError'));
     const deadline = setTimeout(timeUp, RECONCILE_DEADLINE_MS);
     this.active.set(task.key, run);
@@ -94,9 +95,9 @@ export class Controller {
       if (request.interrupts || !result.written.has(version)) this.enqueue(request);
   }
 
-  private schedule(key: string, { failure, recheckInMs, repair }: Result): void {
+  private schedule(key: string, { failure, requeueAfterMs, repair }: Result): void {
     if (repair && this.limiter.record(key, repair.what)) repair.onFight();
-    if (recheckInMs !== undefined) this.queue.addAfter(key, recheckInMs, 'bulk');
+    if (requeueAfterMs !== undefined) this.queue.addAfter(key, requeueAfterMs, 'bulk');
     if (!failure && this.failures.size === 0) return;
     const tenant = this.tenancy.of(key);
     const failing = this.failures.get(tenant) ?? new Map<string, number>();

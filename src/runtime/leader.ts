@@ -4,10 +4,10 @@
  */
 import { LEASE, type Lease, NAMESPACE } from '../kube/builtin.js';
 import type { KubeClient } from '../kube/client.js';
-import { explain, hasStatus } from '../kube/errors.js';
+import { explain, hasStatus, unlessRefused } from '../kube/errors.js';
 import type { Stored } from '../kube/objects.js';
-import { childAbort, pause } from '../support/async.js';
-import type { Logger } from '../support/log.js';
+import { childAbort, pause } from '../util/async.js';
+import type { Logger } from '../util/log.js';
 
 const LEASE_SECONDS = 15;
 const RENEW_DEADLINE_MS = 10_000;
@@ -123,24 +123,18 @@ export class LeaderElector {
     // A Lease's times need six fractional digits.
     const now = new Date().toISOString().replace('Z', '000Z');
     const taken = { acquireTime: now, leaseTransitions: lease.spec ? (lease.spec.leaseTransitions ?? 0) + 1 : 0 };
-    const spec = { ...lease.spec, ...(lease.spec?.holderIdentity === identity ? {} : taken) };
-    return {
-      ...lease,
-      spec: { ...spec, holderIdentity: identity, leaseDurationSeconds: LEASE_SECONDS, renewTime: now },
-    };
+    const renewed = { holderIdentity: identity, leaseDurationSeconds: LEASE_SECONDS, renewTime: now };
+    return { ...lease, spec: { ...lease.spec, ...(lease.spec?.holderIdentity !== identity && taken), ...renewed } };
   }
 
   private async create(client: KubeClient): Promise<Stored<Lease>> {
     const { name, namespace } = this.options;
     const lease = this.claimed({ apiVersion: LEASE.apiVersion, kind: LEASE.kind, metadata: { name, namespace } });
-    try {
-      return await client.create(LEASE, lease);
-    } catch (error) {
-      if (!hasStatus(error, 404)) throw error;
-      // Only the CRDs were installed, and the worker runs with an administrator's rights.
-      await client.create(NAMESPACE, { apiVersion: 'v1', kind: NAMESPACE.kind, metadata: { name: namespace } });
-      return client.create(LEASE, lease);
-    }
+    const created = await unlessRefused(client.create(LEASE, lease), ({ status }) => status === 404);
+    if (created) return created;
+    // Only the CRDs were installed, and the worker runs with an administrator's rights.
+    await client.create(NAMESPACE, { apiVersion: 'v1', kind: NAMESPACE.kind, metadata: { name: namespace } });
+    return client.create(LEASE, lease);
   }
 
   private async release(): Promise<void> {

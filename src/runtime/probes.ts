@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { Exit, Failure, messageOf } from '../support/errors.js';
+import { Exit, CliError, messageOf } from '../util/errors.js';
 
 export interface ListenAddress {
   /** Unset: every interface. */
@@ -34,10 +34,7 @@ export async function serveProbes(address: ListenAddress, probes: Probes): Promi
   try {
     await once(server.listen(address), 'listening');
   } catch (error) {
-    throw new Failure(`cannot listen: ${messageOf(error)}. Give --listen another address`, Exit.usage);
+    throw new CliError(`cannot listen: ${messageOf(error)}. Give --listen another address`, Exit.usage);
   }
-  return {
-    port: (server.address() as AddressInfo).port,
-    close: () => server.close().closeAllConnections(),
-  };
+  return { port: (server.address() as AddressInfo).port, close: () => server.close().closeAllConnections() };
 }

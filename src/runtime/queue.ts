@@ -3,13 +3,14 @@
  * during its run. Tenants take turns, and a key that hangs gives its slot up.
  */
 import { splitKey } from '../kube/objects.js';
-import { MAX_TIMER_MS } from '../support/async.js';
+import { MAX_TIMER_MS } from '../util/async.js';
 
 /**
  * `event`: something changed for this key. `access`: one cause may take access away in many keys, which goes ahead of
- * the rest of their work. `bulk`: one cause concerns many keys. `pass`: nothing is known to have changed.
+ * the rest of their work. `bulk`: one cause concerns many keys. `large`: the same, for a key that takes many requests,
+ * which must not keep small ones waiting. `pass`: nothing is known to have changed.
  */
-export const PRIORITIES = ['event', 'access', 'bulk', 'pass'] as const;
+export const PRIORITIES = ['event', 'access', 'bulk', 'large', 'pass'] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
 /** A key starts only while fewer than this many hold a slot, so a lower priority always leaves room for a higher. */
@@ -51,12 +52,7 @@ type Lane = Map<string, Set<string>>;
 
 export class WorkQueue {
   private readonly waiting = new Map<string, Entry>();
-  private readonly lanes: Record<Priority, Lane> = {
-    event: new Map(),
-    access: new Map(),
-    bulk: new Map(),
-    pass: new Map(),
-  };
+  private readonly lanes = Object.fromEntries(PRIORITIES.map((each) => [each, new Map()])) as Record<Priority, Lane>;
   private readonly running = new Map<string, Entry & { since: number }>();
   private readonly timers = new Map<string, { due: number; timer: NodeJS.Timeout }>();
   private closed = false;
@@ -70,9 +66,11 @@ export class WorkQueue {
     private readonly work: (task: Task) => Promise<void>,
     private readonly limits: Limits,
     private readonly tenancy = BY_NAMESPACE,
+    private readonly isLarge: (key: string) => boolean = () => false,
   ) {}
 
-  add(key: string, priority: Priority, resync = false): void {
+  add(key: string, asked: Priority, resync = false): void {
+    const priority = asked === 'bulk' && this.isLarge(key) ? 'large' : asked;
     const entry = this.waiting.get(key) ?? { tenant: this.tenancy.of(key), priority };
     if (this.closed || (this.lanes[priority].get(entry.tenant)?.size ?? 0) >= WAITING_PER_TENANT) return;
     if (PRIORITIES.indexOf(priority) < PRIORITIES.indexOf(entry.priority)) {
@@ -133,11 +131,8 @@ export class WorkQueue {
       const [lane, limit] = [this.lanes[priority], this.limits[priority]];
       // A tenant that is put back at the end comes round again in this very loop.
       for (const [tenant, keys] of lane) {
-        if (
-          count(({ since }) => since > slowBefore) >= limit ||
-          count((run) => run.priority === priority) >= limit * (1 + SLOW_FACTOR)
-        )
-          break;
+        if (count(({ since }) => since > slowBefore) >= limit) break;
+        if (count((run) => run.priority === priority) >= limit * (1 + SLOW_FACTOR)) break;
         if (count((run) => run.tenant === tenant) >= this.tenancy.running) continue;
         const [key] = keys;
         lane.delete(tenant);

@@ -8,8 +8,8 @@
 import type { KubeClient } from '../kube/client.js';
 import { ApiError, explain, hasStatus } from '../kube/errors.js';
 import type { KubeObject } from '../kube/objects.js';
-import { backoff, childAbort, Notifier, pause } from '../support/async.js';
-import type { Logger } from '../support/log.js';
+import { backoff, childAbort, Notifier, pause } from '../util/async.js';
+import type { Logger } from '../util/log.js';
 import type { Store } from './store.js';
 
 /** Short, because a watch that outlives its timeout is the only sign of a frozen connection. */
@@ -27,10 +27,11 @@ const FAILURES_UNTIL_STALE = 6;
 /** `polling`: the store is as of the last list, and `refresh` lists again. `refused`: the same, but not by choice. */
 type ReflectorState = 'starting' | 'watching' | 'polling' | 'refused' | 'failing';
 
-interface ReflectorOptions {
+export interface ReflectorOptions {
   watch: boolean;
   log: Logger;
-  onStateChange: (before: ReflectorState) => void;
+  /** `recovered`: it was failing before. */
+  onStateChange: (recovered: boolean) => void;
 }
 
 export class Reflector<T extends KubeObject = KubeObject> {
@@ -130,9 +131,8 @@ export class Reflector<T extends KubeObject = KubeObject> {
       await this.list(unscoped.within({ signal })).finally(() => over.abort());
       return true;
     };
-    const watching = this.watch(unscoped.within({ signal: over.signal }), () => (opened = true)).finally(() =>
-      over.abort(),
-    );
+    const client = unscoped.within({ signal: over.signal });
+    const watching = this.watch(client, () => (opened = true)).finally(() => over.abort());
     const [watched, relisted] = await Promise.allSettled([watching, relist()]);
     if (relisted.status === 'rejected') throw relisted.reason;
     if (relisted.value) return 'relisted';
@@ -179,7 +179,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
       log.warn(fields, `watch refused, so falling back to 3-second passes: ${explain(error)}`);
     else if (before !== 'starting') log.info(fields, `${state} ${fields.resource} again`);
     this.notifier.notify();
-    this.options.onStateChange(before);
+    this.options.onStateChange(before === 'failing');
   }
 }
 

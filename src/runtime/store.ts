@@ -1,7 +1,7 @@
 import type { KubeClient, Selector } from '../kube/client.js';
 import type { Kind } from '../kube/kinds.js';
 import { compareVersions, keyOf, type KubeObject, splitKey, type Stored } from '../kube/objects.js';
-import { sameJson } from '../support/json.js';
+import { sameJson } from '../util/json.js';
 
 /** For each namespace and kind: how much JSON is held, and how many further objects are known by name. */
 const NAMESPACE_BYTES = 2 ** 20;
@@ -129,12 +129,10 @@ export class Store<T extends KubeObject = KubeObject> {
   private relisted(key: string, object: Stored<T>): void {
     const [held, kept] = [this.objects.get(key), this.watch.transform(object)];
     const overflowed = this.overflow.get(object.metadata.namespace)?.get(key);
-    if (
-      overflowed === undefined
-        ? !sameJson(held, kept)
-        : overflowed !== object.metadata.resourceVersion || this.fits(kept)
-    )
-      this.set(object, kept);
+    const changed = overflowed
+      ? overflowed !== object.metadata.resourceVersion || this.fits(kept)
+      : !sameJson(held, kept);
+    if (changed) this.set(object, kept);
   }
 
   private update(object: Stored<T>): void {
@@ -164,7 +162,7 @@ export class Store<T extends KubeObject = KubeObject> {
   private set(object: Stored<T>, wanted: Stored<T> | undefined): void {
     const key = keyOf(object.metadata);
     const before = this.objects.get(key);
-    const after = this.watch.bounded ? this.admit(key, object.metadata.namespace, before, wanted) : wanted;
+    const after = this.watch.bounded ? this.admit(key, before, wanted) : wanted;
     if (after) this.objects.set(key, after);
     else this.objects.delete(key);
     const [left = [], joined = []] = [before, after].map((version) => version && this.watch.indexes?.(version));
@@ -180,12 +178,8 @@ export class Store<T extends KubeObject = KubeObject> {
   }
 
   /** Gives the object if its namespace has room for it, and otherwise notes its version. */
-  private admit(
-    key: string,
-    namespace: string | undefined,
-    before?: Stored<T>,
-    wanted?: Stored<T>,
-  ): Stored<T> | undefined {
+  private admit(key: string, before?: Stored<T>, wanted?: Stored<T>): Stored<T> | undefined {
+    const { namespace } = splitKey(key);
     const held = this.sizeOf(before);
     const growth = this.sizeOf(wanted) - held;
     const admitted = wanted && this.fits(wanted, growth) ? wanted : undefined;

@@ -2,8 +2,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
-import { pause } from '../../src/support/async.js';
-import { scratchDirectory, teamspace } from '../support/command.js';
+import { pause } from '../../src/util/async.js';
+import { Running, scratchDirectory } from '../support/command.js';
 import { required, toolsFor } from '../support/external.js';
 import { claim, condition, core, HOLD, team, webApp } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
@@ -11,7 +11,7 @@ import { eventually } from '../support/wait.js';
 const kubeconfig = required('TEAMSPACE_E2E_KUBECONFIG', 'the kubeconfig of a disposable cluster');
 const image = required('TEAMSPACE_E2E_IMAGE', "the worker's image, as that cluster can pull it");
 const { run, kubectl, get } = toolsFor(kubeconfig);
-const cli = (command: string) => teamspace([...command.split(' '), '--kubeconfig', kubeconfig]);
+const cli = (command: string) => new Running([...command.split(' '), '--kubeconfig', kubeconfig]).result();
 const passes = async (command: string) => {
   const result = await cli(`verify ${command} --timeout 120s -o json`);
   expect(result).toMatchObject({ code: 0 });

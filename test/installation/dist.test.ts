@@ -69,7 +69,7 @@ async function installEverything() {
 
 /** Gives the UID of the namespace that was kept. */
 async function deleteWithWorkerRunning() {
-  const worker = await cluster.startWorker('--kubeconfig', cluster.local.plane.kubeconfig);
+  const worker = await cluster.spawnWorker('--kubeconfig', cluster.local.plane.kubeconfig);
   const { namespaceUID } = (await cluster.readyTeam('kept')).status;
   await deleteDistTwice();
   await cluster.gone(CRD, TEAM_CRD);

@@ -3,12 +3,14 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { Annotation, ARCHIVE_NAMESPACE, GROUP, SHARED_NAMESPACE } from '../../src/api/names.js';
-import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
+import { TEAMSPACE_REQUEST } from '../../src/api/teamspace-request.js';
+import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { WEBAPP } from '../../src/api/webapp.js';
 import { CONFIG_MAP, NAMESPACE, POD, SECRET } from '../../src/kube/builtin.js';
+import { isKind } from '../../src/kube/kinds.js';
 import { useCluster } from '../support/cluster.js';
 import { Running, scratchDirectory } from '../support/command.js';
 import { condition, core } from '../support/objects.js';
@@ -25,7 +27,7 @@ const FOREIGN = [
   'monitoring.coreos.com/ServiceMonitor',
 ];
 /** In an order in which they can be deleted. */
-const WITH_STATUS = [WEBAPP, TEAMSPACE_GRANT, TEAMSPACE_CLAIM, TEAMSPACE];
+const WITH_STATUS = [WEBAPP, TEAMSPACE_REQUEST, TEAMSPACE_GRANT, TEAMSPACE_CLAIM, TEAMSPACE];
 const RUNNING = { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] };
 
 describe('the manifests', () => {
@@ -76,7 +78,7 @@ describe('the manifests', () => {
 
   /** With no reason, it has to become Ready. */
   async function settle({ apiVersion, kind, metadata: { name, namespace } }, reason?: string) {
-    const ours = WITH_STATUS.find((each) => each.apiVersion === apiVersion && each.kind === kind);
+    const ours = WITH_STATUS.find((each) => isKind({ apiVersion, kind }, each));
     if (!ours) return;
     await eventually(async () => {
       if (ours === WEBAPP) await runPods(namespace);
@@ -143,12 +145,13 @@ describe('the manifests', () => {
 describe('the tutorial', () => {
   const onlyAliases = /^(alias .*\n)+$/;
   /** A person is slower than the cluster, so a command that only reads may be repeated. */
-  const onlyReads = /^((kubectl|member|teamspace) (get|events|describe) .*\n)+$/;
+  const onlyReads = /^((kubectl|member|teamspace) (get|events|describe|mine|why|requests)\b.*\n)+$/;
   /** Leaves out what differs from run to run: UIDs, times, ages and the width of columns. */
   const steady = (output: string) =>
     output
       .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, 'UID')
       .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'TIME')
+      .replace(/-[\da-f]{6}\b/g, '-ID')
       .replace(/(?<=^| )(\d+m)?\d+s(?= |$)/gm, 'AGE')
       .replace(/ +/g, ' ')
       .trim();

@@ -43,8 +43,8 @@ const rendered = async (values, ...flags) => documents(await helm(['template', '
 describe('helm template', () => {
   test('gives what teamspace manifests gives', async () => {
     const flags =
-      '-n 123 --image a/b:1 --max-pods 2000000 --roles view,true --max-grant 12h --copy-secrets --no-claims';
-    const set = 'image=a/b:1,maxPods=2000000,maxGrant=12h,copySecrets=true,claims=false';
+      '-n 123 --image a/b:1 --max-pods 2000000 --roles view,true --max-grant 12h --copy-secrets --no-claims --storage-version v1beta1';
+    const set = 'image=a/b:1,maxPods=2000000,maxGrant=12h,copySecrets=true,claims=false,storageVersion=v1beta1';
     for (const [ours, helms] of [
       [[], []],
       [flags.split(' '), ['--set', set, '--set-string', 'namespace=123,roles={view,true}']],
@@ -77,7 +77,9 @@ describe('helm template', () => {
   });
 
   test("puts the worker in the release's namespace, which is Helm's to create", async () => {
-    const expected = installationObjects({ namespace: 'ops' }).filter(({ kind }) => kind !== 'Namespace');
+    const expected = installationObjects({ namespace: 'ops' }).filter(
+      (object) => key(object) !== 'Namespace/undefined/ops',
+    );
     expect(byKey(await rendered({}, '-n', 'ops'))).toEqual(byKey(expected));
     await expect(rendered({}, '-n', 'teamspace-shared')).rejects.toThrow('holds the sources of copies');
   });
@@ -155,7 +157,7 @@ async function workerStarts() {
   await cluster.must(['wait', '--for=condition=Established', 'crd', '--all']);
   await cluster.local.policiesInForce();
   cluster.workerKubeconfig = await cluster.local.workerKubeconfig();
-  return cluster.startWorker();
+  return cluster.spawnWorker();
 }
 
 /** Everything that users have stored, by identity. */
@@ -266,8 +268,17 @@ test('Helm installs beside the namespaces that uninstall left, and keeps the opt
   expect((await cluster.cli(['doctor', '-n', 'left'])).stdout).toContain('$ teamspace uninstall --leftovers');
   expect((await cluster.cli(['uninstall', '--leftovers', '--yes'])).code).toBe(0);
   expect((await cluster.admin.list(CRD)).map(({ metadata }) => metadata.name).join()).toMatch(
-    /^(teamspace[^,]+,?){4}$/,
+    /^(teamspace[^,]+,?){5}$/,
   );
+
+  // Helm changes the CRDs, and the command moves the objects.
+  expect((await cluster.cli(['install', '--no-wait', '--storage-version', 'v1beta1'])).code).toBe(1);
+  await helm(['upgrade', ...release, '--set', 'storageVersion=v1beta1']);
+  expect((await cluster.cli(['doctor', '-n', 'left'])).stdout).toContain(
+    '$ teamspace install --storage-version v1beta1',
+  );
+  expect((await cluster.cli(['install', '--no-wait', '--storage-version', 'v1beta1'])).code).toBe(0);
+  expect((await cluster.admin.get(CRD, TEAM_CRD)).status.storedVersions).toEqual(['v1beta1']);
 
   await helm(['uninstall', 'second', '-n', 'default']);
   expect((await cluster.cli(['uninstall', '--yes'])).code).toBe(0);
@@ -280,7 +291,8 @@ test("an upgrade gives a CRD the next release's field, and uninstall finds a rel
   writeFileSync(crds, readFileSync(crds, 'utf8').replace(/ suspend:$/gm, ' paused:'));
   await helm(['install', 'own', older, '-n', 'ops', '--create-namespace']);
   await cluster.must(['wait', '--for=condition=Established', 'crd', '--all']);
-  const create = () => cluster.must(['create', '--dry-run=server', '-f', '-'], team('a', { suspend: true }));
+  const create = () =>
+    cluster.must(['create', '--dry-run=server', '--validate=strict', '-f', '-'], team('a', { suspend: true }));
   await expect(create()).rejects.toThrow('unknown field "spec.suspend"');
   await helm(['upgrade', 'own', CHART, '-n', 'ops']);
   await eventually(create);

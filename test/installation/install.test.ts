@@ -1,4 +1,4 @@
-/** `teamspace install`. The upgrades from earlier releases are in test/integration/upgrade.test.ts. */
+/** `teamspace install`. The upgrades from earlier releases are in upgrade.test.ts. */
 import { readFileSync } from 'node:fs';
 import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { parseAllDocuments } from 'yaml';
@@ -10,7 +10,7 @@ import { WEBAPP } from '../../src/api/webapp.js';
 import { listParts } from '../../src/installation/parts.js';
 import * as builtin from '../../src/kube/builtin.js';
 import { LAST_APPLIED } from '../../src/kube/objects.js';
-import { filterKeys } from '../../src/support/json.js';
+import { filterKeys } from '../../src/util/json.js';
 import { useCluster } from '../support/cluster.js';
 import { Running, teamspace } from '../support/command.js';
 import { claim, core, team, user, webApp } from '../support/objects.js';
@@ -212,8 +212,8 @@ test('it clears up after every option with no worker, and ends the same if it is
   const whole = await switchOff('whole', async () =>
     expect(await install(`${LEAST} --yes`)).toMatchObject({ code: 0 }),
   );
-  expect(whole.filter(({ kind }) => kind === CRD.kind)).toHaveLength(3);
-  expect(new Set(whole.map(({ namespace }) => namespace))).toEqual(new Set([undefined, 'ops']));
+  expect(whole.filter(({ kind }) => kind === CRD.kind)).toHaveLength(4);
+  expect(new Set(whole.map(({ namespace }) => namespace))).toEqual(new Set([undefined, 'ops', 'teamspace-members']));
   expect(whole.map(({ kind, name }) => `${kind} ${name}`).join()).not.toMatch(/Admission|webapp|claim/);
   expect(whole.find(({ kind }) => kind === DEPLOYMENT.kind).spec.template.spec.containers).toMatchObject([
     { image: 'a/t:1', args: expect.arrayContaining(['ops']) },

@@ -2,19 +2,21 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { TEAMSPACE } from '../../src/api/teamspace.js';
+import { WEEKDAYS } from '../../src/api/sleep.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
+import { TEAMSPACE_REQUEST } from '../../src/api/teamspace-request.js';
+import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { POD, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
 import { useCluster } from '../support/cluster.js';
 import { documentedQuery, readYaml, rulesIn, selectorsOf, shippedDashboard } from '../support/monitoring.js';
-import { claim, core, grant, teamClass } from '../support/objects.js';
+import { claim, core, grant, request as teamRequest, teamClass } from '../support/objects.js';
 import { Prometheus, requirePrometheus } from '../support/prometheus.js';
 import { eventually } from '../support/wait.js';
 
 requirePrometheus();
-const cluster = useCluster();
+const cluster = useCluster({ own: true });
 const workers = [];
 let prometheus: Prometheus;
 
@@ -58,7 +60,13 @@ async function populate() {
     cluster.readyTeam('paused'),
     cluster.readyTeam('leaving', { deletionGrace: '7d' }),
   ]);
-  await cluster.readyTeam('shop-dev', { parent: 'shop' });
+  // Its pod fills its share, so it borrows room for one more.
+  await cluster.readyTeam('shop-dev', { parent: 'shop', pods: 1, burst: { pods: 4 } });
+  const dayAfterNext = WEEKDAYS[(new Date().getUTCDay() + 1) % 7];
+  await cluster.readyTeam('night', {
+    cpu: 'unlimited',
+    sleep: { awake: [`${dayAfterNext} 07:00-08:00`], timeZone: 'UTC' },
+  });
   await cluster.admin.create(TEAMSPACE_CLAIM, claim('pr-1', 'team-shop', { pods: 2 }));
   await cluster.reaches('pr-1', 'Applied', TEAMSPACE_CLAIM, 'team-shop');
   await cluster.editTeam('paused', { suspend: true });
@@ -77,6 +85,7 @@ async function populate() {
 async function changeQuotas() {
   await cluster.admin.create(TEAMSPACE_GRANT, grant('night', 'shop', { quota: { pods: 8 } }));
   await cluster.reaches('night', 'Applied', TEAMSPACE_GRANT);
+  await cluster.admin.create(TEAMSPACE_REQUEST, teamRequest('more', 'team-shop', 'kim', { role: 'admin' }));
   await cluster.edit(
     RESOURCE_QUOTA,
     { name: 'team-quota', namespace: 'team-search' },
@@ -143,6 +152,7 @@ test('each team has one series of info, and a child and a claim have the class a
     const family = { class: 'standard', label_cost_center: '4711', value: 1 };
     const rows = await prometheus.query('sum without (instance, job, pod, container, endpoint) (teamspace_team_info)');
     expect(rows.sort((a, b) => (a.team < b.team ? -1 : 1))).toEqual([
+      { team: 'night', namespace: 'team-night', value: 1 },
       { team: 'paused', namespace: 'team-paused', value: 1 },
       { team: 'search', namespace: 'team-search', label_cost_center: '0815', value: 1 },
       { team: 'shop', namespace: 'team-shop', ...family },
@@ -156,22 +166,25 @@ test("every panel's query gives data, and the figures are the cluster's", () =>
     const data = await expectEveryPanelToHaveData();
     const values = (...numbers) => numbers.map((value) => [{ value }]);
     expect(data).toMatchObject({
-      'Fleet/Teams': values(5),
+      'Fleet/Teams': values(6),
       'Fleet/Not Ready': values(1),
       'Fleet/Budgets': values(1),
       'Fleet/Claims': values(1),
       'Fleet/Grants in force': values(1),
       'Fleet/Waiting deletions': values(1),
-      'Fleet/CPU requests, in cores': values(2.25, 6),
-      'Fleet/Memory requests': values(4.5 * GIB, 14 * GIB),
+      'Fleet/CPU requests, in cores': values(2.25, 6, 0),
+      'Fleet/Memory requests': values(4.5 * GIB, 14 * GIB, 0),
       'Fleet/Teams that are not Ready': [[{ team: 'paused', reason: 'Suspended' }]],
       'Fleet/Claims, by reason': [[{ namespace: 'team-shop', reason: 'Applied', value: 1 }]],
-      'Fleet/Fullest budgets': [[{ team: 'shop', resource: 'pods', value: 0.5 }]],
+      'Fleet/Fullest budgets': [[{ team: 'shop', resource: 'pods', value: 0.4 }]],
+      'Fleet/Loans': [[{ team: 'shop-dev', resource: 'pods', value: 1 }]],
+      'Fleet/Teams asleep': values(1),
+      'Fleet/When teams wake': [[{ team: 'night' }]],
       'Fleet/When grants end': [[{ team: 'shop', grant: 'night' }]],
       'Fleet/When namespaces go': [[{ team: 'leaving', namespace: 'team-leaving' }]],
-      'Fullest teams/Pods': [[0.5, 0.25, 0.25, 0.125, 0].map((value) => ({ value }))],
+      'Fullest teams/Pods': [[0.5, 0.5, 0.25, 0.125, 0].map((value) => ({ value }))],
       'Team $team/Ready': [[{ reason: 'Applied', value: 1 }]],
-      'Team $team/Pods': values(1, 8),
+      'Team $team/Pods': values(1, 8, 0),
       'Team $team/Children': [[{ parent: 'shop' }, { parent: 'shop' }]],
       'Worker/Leaders': values(1),
       'Worker/Workers': values(2),
@@ -206,7 +219,9 @@ test('every rule evaluates, every series that one selects exists, and every reco
     for (const selector of wanted)
       expect([selector, await prometheus.query(`group(${selector})`)]).toEqual([selector, [{ value: 1 }]]);
     // A scrape that caught a team on its way to Ready leaves that alert pending for some minutes.
-    expect(await prometheus.query('ALERTS{alertname!="TeamNotReady"}')).toMatchObject([
+    const alerts = await prometheus.query('ALERTS{alertname!="TeamNotReady"}');
+    expect(alerts.sort((a, b) => a.alertname.localeCompare(b.alertname))).toMatchObject([
+      { alertname: 'TeamRequestWaiting', namespace: 'team-shop' },
       { alertname: 'TeamSuspendedLong', team: 'paused' },
     ]);
   }));
@@ -264,6 +279,6 @@ test('a team that is relabelled, and a leader that is killed, get nothing counte
   await eventually(async () => {
     expect(await prometheus.query('group by (pod) (teamspace_team_info)')).toEqual([{ pod: 'teamspace-1', value: 1 }]);
     await expectHealthyRules();
-    expect((await expectEveryPanelToHaveData())['Fleet/Teams']).toEqual([[{ value: 5 }]]);
+    expect((await expectEveryPanelToHaveData())['Fleet/Teams']).toEqual([[{ value: 6 }]]);
   });
 });

@@ -21,7 +21,7 @@ import { Running, teamspace } from '../support/command.js';
 import { claim, grant, HOLD, team, user, webApp } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 
-const cluster = useCluster({ auditLog: true });
+const cluster = useCluster({ auditLog: true, own: true });
 const CRDS = ['webapps.platform.labhub.io', 'teamspaces.platform.labhub.io'];
 const KEPT = [
   [NAMESPACE, 'team-kept'],
@@ -217,7 +217,7 @@ describe('dev on a cluster that the user names', () => {
     expect(dev.stderr).toContain('the installation, with ClusterRole teamspace added');
     expect(await versions()).toEqual(before);
     const { rules } = await cluster.admin.get(CLUSTER_ROLE, 'teamspace');
-    expect(rules.find(({ verbs }) => verbs.includes('assign')).resourceNames).toEqual(['view']);
+    expect(rules.find(({ verbs }) => verbs.includes('assign')).resourceNames).toEqual(['view', 'teamspace-requester']);
     expect(await cluster.admin.get(TEAMSPACE, 'demo')).toBeUndefined();
   });
 

@@ -64,8 +64,6 @@ test('forty children are created at once where ten fit, and the leader is killed
   await cluster.reaches(oldest);
   await settled(29);
   expect(await sum.stop()).toBe(31);
-  await Promise.all(cluster.started.splice(0).map((worker) => worker.stop()));
-  await cluster.dropTeams();
 });
 
 test('a share that is lowered under running pods is handed on only as they go', async () => {

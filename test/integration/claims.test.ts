@@ -4,7 +4,7 @@ import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { CRD, DEPLOYMENT, NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
-import { mapConcurrently } from '../../src/support/async.js';
+import { mapConcurrently } from '../../src/util/async.js';
 import { may } from '../support/access.js';
 import { useCluster, WORKER_USER } from '../support/cluster.js';
 import { claim, condition, core, HOLD, team, teamClass, user, webApp } from '../support/objects.js';
@@ -32,7 +32,10 @@ test('a ServiceAccount with only edit claims a namespace, deploys into it, and d
   const { status } = JSON.parse(await asCi('get -n team-shop teamspaceclaim/pr-1 -o json'));
   const made = await cluster.admin.get(TEAMSPACE, 'shop--pr-1');
   expect(status.namespace).toBe('team-shop--pr-1');
-  expect(Date.parse(status.expiresAt) - Date.parse(made.metadata.creationTimestamp)).toBe(8 * 3600_000);
+  const claimedAt = Date.parse(made.metadata.annotations['platform.labhub.io/claimed-at']);
+  expect(Date.parse(status.expiresAt) - claimedAt).toBe(8 * 3600_000);
+  // The worker reads the time just before the API server does.
+  expect(Math.abs(Date.parse(made.metadata.creationTimestamp) - claimedAt)).toBeLessThan(30_000);
   expect((await cluster.admin.get(RESOURCE_QUOTA, 'team-quota', status.namespace)).status).toMatchObject({
     hard: { pods: '4' },
     used: { pods: '0' },

@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeEach, describe, expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { CONFIG_MAP, NAMESPACE, RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
 import { useCluster } from '../support/cluster.js';
@@ -8,7 +8,6 @@ import { condition, core, HOLD, inSeconds, team, user } from '../support/objects
 import { eventually } from '../support/wait.js';
 
 const cluster = useCluster();
-beforeEach(() => cluster.dropTeams());
 
 const record = async (name, ...flags) => JSON.parse((await cluster.cli(['archive', 'show', name, ...flags])).stdout);
 

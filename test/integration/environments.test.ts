@@ -5,7 +5,7 @@ import { parseAllDocuments } from 'yaml';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { yaml } from '../../src/cli/output.js';
-import { TEAM_CHILDREN } from '../../src/controllers/teamspace/children.js';
+import { TEAM_CHILDREN } from '../../src/team/model/children.js';
 import { NAMESPACE, NETWORK_POLICY, POD, RESOURCE_QUOTA, SERVICE_ACCOUNT } from '../../src/kube/builtin.js';
 import { roleOf } from '../support/access.js';
 import { fill } from '../support/budget.js';
@@ -124,7 +124,11 @@ test('deleting a parent deletes no child, and doctor names those left', async ()
   const { status } = await cluster.readyTeam('head-a', { parent: 'head' });
   await cluster.remove(TEAMSPACE, 'head');
   await cluster.gone(TEAMSPACE, 'head');
-  expect((await cluster.reaches('head-a', 'ParentNotFound')).status.applied).toEqual(status.applied);
+  // The reason shows already while the parent is being deleted, before its members go.
+  const { parentMembers, ...kept } = status.applied;
+  await eventually(async () =>
+    expect((await cluster.reaches('head-a', 'ParentNotFound')).status.applied).toEqual(kept),
+  );
   expect((await cluster.admin.get(NAMESPACE, 'team-head-a')).metadata.deletionTimestamp).toBeUndefined();
   expect((await cluster.cli(['doctor'])).stdout).toContain('TeamSpace head-a has lost its parent head');
 

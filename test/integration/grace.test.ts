@@ -143,7 +143,7 @@ test('only the very namespace that the worker marked is deleted, and only when n
 });
 
 test('a starting worker gives an overdue namespace a further hour', async () => {
-  const worker = await cluster.startWorker();
+  const worker = await cluster.spawnWorker();
   const waiting = await deleted('overdue', { deletionGrace: '3s' });
   await worker.stop('SIGKILL');
   const due = Date.parse(waiting.metadata.annotations[Annotation.deleteAfter]);

@@ -116,7 +116,7 @@ test('grants start and end one by one, on a team that has stalled, and while its
 });
 
 test('a grant whose time passed while no worker ran ends, and an old one is deleted', async () => {
-  const worker = await cluster.startWorker();
+  const worker = await cluster.spawnWorker();
   await cluster.readyTeam('night');
   await give('night', 'night', BOTH);
   await worker.stop('SIGKILL');
@@ -189,7 +189,7 @@ test('a grant that is too long, for no team, or changed, is refused', async () =
 });
 
 test("a raise is neither kept nor taken for a share when the team's status is lost", async () => {
-  const worker = await cluster.startWorker();
+  const worker = await cluster.spawnWorker();
   await cluster.readyTeam('root', { pods: 1, budget: { pods: 6 } });
   await Promise.all([cluster.readyTeam('shared', { parent: 'root' }), cluster.readyTeam('classless')]);
   for (const name of ['shared', 'classless']) await give(name, name, BOTH);

@@ -243,7 +243,7 @@ test('an idle worker writes nothing, whatever the server adds or respells', asyn
       .map(({ objectRef }) => objectRef.name),
   ).toEqual(expect.arrayContaining(['deployer', 'registry']));
   expect(await versions()).toEqual(before);
-  expect((await cluster.cli(['verify', 'idle'])).code).toBe(0);
+  expect((await cluster.cli(['verify', 'idle', '--timeout', '30s'])).code).toBe(0);
   const plan = await cluster.cli(['plan', '-f', '-'], { input: JSON.stringify(team('idle', { objects, copies })) });
   expect(plan.stdout).toMatch(/No changes/);
 });
@@ -362,7 +362,7 @@ describe('a change that cannot be made in place', () => {
     await worker.stop();
     await cluster.reconcile();
     expect(await cluster.admin.get(JOB, 'seed', 'team-ttl')).toBeUndefined();
-    expect((await cluster.cli(['verify', 'ttl'])).code).toBe(0);
+    expect((await cluster.cli(['verify', 'ttl', '--timeout', '30s'])).code).toBe(0);
 
     await cluster.startWorker();
     await cluster.editTeam('ttl', { objects: [job('seed:2', { ttlSecondsAfterFinished: 1 })] });

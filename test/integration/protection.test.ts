@@ -155,7 +155,7 @@ test.each([
 });
 
 test('a restore brings back each policy, expiry and grant as it was', async () => {
-  const worker = await cluster.startWorker();
+  const worker = await cluster.spawnWorker();
   await cluster.admin.create(TEAMSPACE_CLASS, teamClass('once', { defaults: { deletionPolicy: 'Retain' } }));
   await cluster.readyTeam('was-paused');
   await cluster.editTeam('was-paused', { suspend: true, className: 'once' });

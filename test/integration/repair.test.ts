@@ -1,4 +1,4 @@
-import { beforeEach, describe, expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
 import { LIMIT_RANGE, NAMESPACE, NETWORK_POLICY, POD, RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
@@ -7,7 +7,6 @@ import { condition, core, grant, HOLD, plainPod, team, user } from '../support/o
 import { eventually } from '../support/wait.js';
 
 const cluster = useCluster({ auditLog: true });
-beforeEach(() => cluster.dropTeams());
 
 const LABEL = 'platform.labhub.io/teamspace';
 const SPEC = {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeEach, expect, test } from '@jest/globals';
+import { expect, test } from '@jest/globals';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { LIMIT_RANGE, NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
 import { useCluster } from '../support/cluster.js';
@@ -8,7 +8,6 @@ import { condition, HOLD, team } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 
 const cluster = useCluster();
-beforeEach(() => cluster.dropTeams());
 
 const teamSpace = (name) => cluster.admin.get(TEAMSPACE, name);
 const quota = (name) => cluster.admin.get(RESOURCE_QUOTA, 'team-quota', `team-${name}`);

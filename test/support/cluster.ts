@@ -1,24 +1,31 @@
-/** A real control plane for one test file, with the worker under the RBAC that is shipped. */
+/** A real control plane for a test file, with the worker under the RBAC that is shipped. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
+import tls from 'node:tls';
+import { afterAll, afterEach, beforeAll, beforeEach, expect } from '@jest/globals';
 import { parse } from 'yaml';
-import type { InstallProps } from '../../charts/options.js';
-import { TEAMSPACE } from '../../src/api/teamspace.js';
+import type { InstallProps } from '../../src/api/installation.js';
+import { API_VERSION } from '../../src/api/names.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
 import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
+import { TEAMSPACE_REQUEST } from '../../src/api/teamspace-request.js';
+import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { WEBAPP } from '../../src/api/webapp.js';
 import { LocalCluster } from '../../src/devcluster/local-cluster.js';
 import { EVENT } from '../../src/kube/builtin.js';
+import { KubeClient } from '../../src/kube/client.js';
 import { type Kind, pathOf } from '../../src/kube/kinds.js';
-import { Running, type RunOptions, scratchDirectory, teamspace } from './command.js';
+import { type Command, InProcess, Running, type RunOptions, scratchDirectory, teamspace } from './command.js';
+import { lean } from './lean-plane.js';
 import { condition, team } from './objects.js';
+import { policiesLoaded } from './policies.js';
+import { inVersion, TEST_VERSION, versioned, versionedArgs } from './versions.js';
 import { eventually } from './wait.js';
 
-export const WORKER_USER = 'system:serviceaccount:teamspace-system:teamspace';
+/** A global of the environment. Imported, it would start a control plane for each file, which nothing stops. */
+declare const host: typeof import('./jest/host.js').host;
 
-/** The tests are short of processor time, and Go's collector takes much of it. */
-const LESS_COLLECTION = { GOGC: '300' };
+export const WORKER_USER = 'system:serviceaccount:teamspace-system:teamspace';
 
 interface Setup {
   /** `false` leaves the cluster empty, and the controller manager off. */
@@ -29,21 +36,38 @@ interface Setup {
   /** For `requests` and `writes`. */
   auditLog?: boolean;
   apiServerFlags?: string[];
+  /** Whether the control plane is the file's own. @default with `apiServerFlags`, or with no installation */
+  own?: boolean;
+  /** The newest that this process speaks. A worker opens dozens of connections, and in 1.2 each costs half as much. */
+  tlsVersion?: tls.SecureVersion;
 }
 
 class TestCluster {
   local: LocalCluster;
   workerKubeconfig: string;
   /** The file's own worker, if it asked for one. */
-  worker: Running;
-  started: Running[] = [];
+  worker: Command;
+  started: Command[] = [];
+  clients: KubeClient[] = [];
 
   get admin() {
-    return this.local.admin;
+    return versioned(this.local.admin);
   }
 
-  kubectl(args: string[], input?: string | object) {
-    return this.local.kubectl(args, typeof input === 'object' ? JSON.stringify(input) : input);
+  /**
+   * Text and files are validated, as for a user. An object is the test's own and is not, since kubectl would first have
+   * the API server build its OpenAPI documents, which takes seconds.
+   */
+  kubectl(given: string[], input?: string | object) {
+    const args = versionedArgs(given);
+    const flags = args.includes('apply') ? ['--openapi-patch=false'] : [];
+    if (typeof input !== 'object') return this.local.kubectl([...args, ...flags], input);
+    const writes = args.some((arg) => ['apply', 'create', 'replace'].includes(arg));
+    if (writes && !args.some((arg) => /^--(validate|raw)/.test(arg))) flags.push('--validate=false');
+    return this.local.kubectl(
+      [...args, ...flags],
+      JSON.stringify(input.apiVersion === API_VERSION ? inVersion(input, TEST_VERSION) : input),
+    );
   }
 
   /** kubectl, which has to succeed. */
@@ -72,23 +96,42 @@ class TestCluster {
     return teamspace([...args, '--kubeconfig', file]);
   }
 
+  /** A client with those rights. It is closed after the file. */
+  clientAs(as: string, ...asGroup: string[]) {
+    const client = KubeClient.connect({ kubeconfig: this.local.plane.kubeconfig, as, asGroup });
+    this.clients.push(client);
+    return versioned(client).within({ fieldManager: as });
+  }
+
   /** One pass with the worker's rights. */
   reconcile(...flags: string[]) {
     return teamspace(['reconcile', '--kubeconfig', this.workerKubeconfig, ...flags]);
   }
 
-  /** It is killed after the test. A later `--kubeconfig` among the flags wins. */
+  /** A worker as a process, which is killed after the test. A later `--kubeconfig` among the flags wins. */
   launch(...flags: string[]) {
-    const running = new Running(['run', '--kubeconfig', this.workerKubeconfig, '--listen', '127.0.0.1:0', ...flags]);
+    const running = new Running(this.runWith(...flags));
     this.started.push(running);
     return running;
   }
 
   /** Launches a worker that takes no Lease, and waits until it reconciles. */
-  async startWorker(...flags: string[]) {
+  async spawnWorker(...flags: string[]) {
     const running = this.launch('--no-leader-elect', ...flags);
     await running.logged(/^reconciling teamspaces/);
     return running;
+  }
+
+  /** The same within this process, for a test that neither kills nor pauses it. */
+  async startWorker(...flags: string[]) {
+    const running = new InProcess(this.runWith('--no-leader-elect', ...flags));
+    this.started.push(running);
+    await running.logged(/^reconciling teamspaces/);
+    return running;
+  }
+
+  private runWith(...flags: string[]) {
+    return ['run', '--kubeconfig', this.workerKubeconfig, '--listen', '127.0.0.1:0', ...flags];
   }
 
   directory() {
@@ -193,38 +236,81 @@ class TestCluster {
   }
 }
 
+const USUAL_TLS = tls.DEFAULT_MAX_VERSION;
+let sharing = false;
+
+/**
+ * Most files get the control plane that their process shares, as it was when it had just been installed. Unless the file
+ * has a worker that runs throughout, what a test changes there is also undone after that test.
+ */
 export function useCluster({
   install = {},
   worker,
   controllerManager = install !== false,
   auditLog,
   apiServerFlags,
+  own = !install || apiServerFlags !== undefined,
+  tlsVersion = 'TLSv1.2',
 }: Setup = {}) {
   const cluster = new TestCluster();
-  const stopAll = () => Promise.all(cluster.started.splice(0).map((running) => running.stop('SIGKILL')));
-  beforeAll(async () => {
-    cluster.local = await LocalCluster.start({ auditLog, apiServerFlags, env: LESS_COLLECTION });
+  let shared, beforeTest;
+  const end = (running?: Command) => running?.stop(running instanceof Running ? 'SIGKILL' : 'SIGTERM');
+  const stopAll = () => Promise.all(cluster.started.splice(0).map(end));
+
+  async function startOwn() {
+    cluster.local = await LocalCluster.start({ ...lean(apiServerFlags), auditLog });
     if (install) await cluster.install(install);
     if (controllerManager) await cluster.local.plane.startControllerManager();
+  }
+
+  async function share() {
+    if (sharing) throw new Error('This file is using the shared control plane already. Pass own: true.');
+    shared = await host.plane();
+    sharing = true;
+    await shared.reset(controllerManager);
+    const { plane, binaries, hasPolicies } = shared.local;
+    // The host's client would throw errors of other classes than this file's.
+    const admin = KubeClient.connect({ kubeconfig: plane.kubeconfig }).within({ fieldManager: 'admin' });
+    cluster.local = new LocalCluster(plane, binaries, hasPolicies, admin);
+    cluster.workerKubeconfig = await cluster.local.workerKubeconfig();
+    if (Object.keys(install).length === 0) return;
+    await cluster.install(install);
+    await policiesLoaded(cluster.local);
+  }
+
+  beforeAll(async () => {
+    tls.DEFAULT_MAX_VERSION = tlsVersion;
+    await (own ? startOwn() : share());
     if (worker) {
       cluster.worker = await cluster.startWorker(...worker);
       cluster.started.pop();
     }
   });
+  beforeEach(async () => {
+    if (!worker) beforeTest = await shared?.now();
+  });
   afterEach(async () => {
-    const logs = [cluster.worker, ...cluster.started].map((running) => running?.stderr ?? '').join('');
+    const logs = [cluster.worker, ...cluster.started].map((running) => running?.stderr ?? '');
     await stopAll();
-    expect(logs.match(/^.*(which is a bug|Warning:).*$/m)?.[0]).toBeUndefined();
-    for (const kind of [TEAMSPACE, WEBAPP, TEAMSPACE_CLAIM, TEAMSPACE_GRANT]) {
+    const trouble = /^.*(which is a bug|Warning:).*$/m;
+    expect([...logs, ...host.warnings.splice(0)].join('').match(trouble)?.[0]).toBeUndefined();
+    for (const kind of [TEAMSPACE, WEBAPP, TEAMSPACE_CLAIM, TEAMSPACE_GRANT, TEAMSPACE_REQUEST]) {
       const objects = await cluster.admin
         .list(kind)
         .catch((error) => (error.isKindMissing ? [] : Promise.reject(error)));
       objects.filter((object) => object.status?.conditions).forEach(expectStatusInvariants);
     }
   });
+  afterEach(async () => {
+    if (beforeTest) await shared.rewind(beforeTest);
+  });
   afterAll(async () => {
-    await Promise.all([stopAll(), cluster.worker?.stop('SIGKILL')]);
-    await cluster.local?.stop();
+    tls.DEFAULT_MAX_VERSION = USUAL_TLS;
+    await Promise.all([stopAll(), end(cluster.worker)]);
+    for (const client of cluster.clients) client.close();
+    if (!shared) return cluster.local?.stop();
+    sharing = false;
+    cluster.local?.admin.close();
   });
   return cluster;
 }

@@ -1,9 +1,10 @@
-/** Runs the built command as its own process, as users do. */
+/** Runs `teamspace`, and keeps what it prints. */
 import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { Readable, Writable } from 'node:stream';
 import { eventually } from './wait.js';
 
 export const BUNDLE = resolve('build/teamspace.cjs');
@@ -11,25 +12,21 @@ export const BUNDLE = resolve('build/teamspace.cjs');
 /** No kubeconfig can be found in here, so a command reaches only the cluster that a test names. */
 const ISOLATED = { PATH: process.env.PATH, HOME: join(tmpdir(), 'teamspace-no-such-home') };
 
-const PRELOAD = process.env.TEAMSPACE_TEST_PRELOAD ? ['--require', process.env.TEAMSPACE_TEST_PRELOAD] : [];
-
 export interface RunOptions {
   input?: string | Buffer;
   env?: Record<string, string | undefined>;
 }
 
-export class Running {
+export abstract class Command {
   stdout = '';
   stderr = '';
-  readonly child: ChildProcess;
-  readonly exited: Promise<number | null>;
+  exited: Promise<number | null>;
 
-  constructor(args: string[], { input, env }: RunOptions = {}) {
-    this.child = spawn(process.execPath, [...PRELOAD, BUNDLE, ...args], { env: { ...ISOLATED, ...env } });
-    this.child.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text));
-    this.child.stderr.setEncoding('utf8').on('data', (text) => (this.stderr += text));
-    this.child.stdin.on('error', () => undefined).end(input);
-    this.exited = once(this.child, 'close').then(([code]) => code);
+  abstract stop(signal?: NodeJS.Signals): Promise<number | null>;
+
+  async result() {
+    const code = await this.exited;
+    return { code, stdout: this.stdout, stderr: this.stderr };
   }
 
   /** The whole lines of the structured log. */
@@ -56,6 +53,20 @@ export class Running {
     const response = await fetch(`http://127.0.0.1:${port}${path}`);
     return { status: response.status, text: await response.text() };
   }
+}
+
+/** The built command as a process of its own, as users run it. */
+export class Running extends Command {
+  readonly child: ChildProcess;
+
+  constructor(args: string[], { input, env }: RunOptions = {}) {
+    super();
+    this.child = spawn(process.execPath, [BUNDLE, ...args], { env: { ...ISOLATED, ...env } });
+    this.child.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text));
+    this.child.stderr.setEncoding('utf8').on('data', (text) => (this.stderr += text));
+    this.child.stdin.on('error', () => undefined).end(input);
+    this.exited = once(this.child, 'close').then(([code]) => code);
+  }
 
   stop(signal: NodeJS.Signals = 'SIGTERM') {
     this.child.kill(signal);
@@ -63,10 +74,35 @@ export class Running {
   }
 }
 
-export async function teamspace(args: string[], options?: RunOptions) {
-  const running = new Running(args, options);
-  const code = await running.exited;
-  return { code, stdout: running.stdout, stderr: running.stderr };
+/** The same command within this process, which takes a fraction of the time. It can be stopped, but not killed. */
+export class InProcess extends Command {
+  private readonly signals = new EventEmitter();
+
+  constructor(args: string[], input: string | Buffer = '') {
+    super();
+    const into = (stream: 'stdout' | 'stderr') =>
+      new Writable({ decodeStrings: false, write: (text, _, done) => ((this[stream] += text), done()) });
+    const io = Object.assign(this.signals, {
+      stdin: Readable.from([Buffer.from(input)], { objectMode: false }),
+      stdout: into('stdout'),
+      stderr: into('stderr'),
+      env: ISOLATED,
+      exitCode: 0,
+    });
+    this.exited = host.run(args, io).then(() => io.exitCode);
+  }
+
+  stop(signal: NodeJS.Signals = 'SIGTERM') {
+    if (signal === 'SIGKILL') throw new Error('Only a process can be killed. Use spawnWorker, launch or Running.');
+    this.signals.emit(signal);
+    this.signals.removeAllListeners();
+    return this.exited;
+  }
+}
+
+/** Runs a command to its end. With `env` that takes a process, as commander reads the process's variables. */
+export function teamspace(args: string[], options: RunOptions = {}) {
+  return (options.env ? new Running(args, options) : new InProcess(args, options.input)).result();
 }
 
 export function scratchDirectory(parent = tmpdir()) {

@@ -1,4 +1,4 @@
-import { DEFAULT_SCHEMA_OPTIONS } from '../../src/api/installation.js';
+import { DEFAULT_OPTIONS } from '../../src/api/installation.js';
 import { parseSources } from '../../src/input/documents.js';
 import { accept, load } from '../../src/input/input.js';
 
@@ -9,7 +9,7 @@ const sources = (text: string | Buffer) => [{ file: 'in.yaml', bytes: Buffer.fro
 
 export const parsed = (text: string) => parseSources(sources(text));
 const manifests = (text: string | Buffer) =>
-  accept(load({ sources: sources(text), errors: [], skippedFolders: [] }), DEFAULT_SCHEMA_OPTIONS);
+  accept(load({ sources: sources(text), errors: [], skippedFolders: [] }), DEFAULT_OPTIONS);
 export const objects = (text: string | Buffer) => manifests(text).map(({ object }) => object);
 
 /** The message of the refusal, or `undefined` if the input is accepted. */

@@ -16,6 +16,8 @@ export const claim = (name: string, namespace: string, spec?: object, metadata?:
   ours('TeamSpaceClaim')(name, spec, { namespace, ...metadata });
 export const grant = (name: string, teamSpace: string, spec?: object) =>
   ours('TeamSpaceGrant')(name, { teamSpace, reason: 'INC-1', expiresAt: inSeconds(3600), ...spec });
+export const request = (name: string, namespace: string, requester: string, spec?: object) =>
+  ours('TeamSpaceRequest')(name, { requester, for: '1h', reason: 'Load test', ...spec }, { namespace });
 export const webApp = (name: string, namespace: string, spec?: object, metadata?: object) =>
   ours('WebApp')(name, { image: 'localhost/app:1', ...spec }, { namespace, ...metadata });
 

@@ -1,29 +1,26 @@
 /** Observations and objects as the planners get them, built with no cluster. */
-import { DEFAULT_SCHEMA_OPTIONS } from '../../src/api/installation.js';
-import { teamObjects } from '../../src/controllers/teamspace/chart.js';
-import { declare, teamSetup } from '../../src/controllers/teamspace/declaration.js';
-import { ownershipMetadata, ownershipOf } from '../../src/controllers/teamspace/ownership.js';
-import { protectionOf } from '../../src/controllers/teamspace/protection.js';
-import { mergeSettings } from '../../src/controllers/teamspace/settings.js';
+import { DEFAULT_OPTIONS } from '../../src/api/installation.js';
+import { teamSetup } from '../../src/controllers/teamspace/observe.js';
+import { ownershipMetadata, teamObjects } from '../../src/team/desire.js';
+import { mergeSpec } from '../../src/team/model/inherit.js';
+import { teamInputs } from '../../src/team/model/inputs.js';
+import { ownershipOf } from '../../src/team/namespace/ownership.js';
+import { protectionOf } from '../../src/team/namespace/protection.js';
 import { team } from './objects.js';
 
 export const FINALIZERS = ['platform.labhub.io/cleanup'];
 export const present = (value) => ({ state: 'present', value });
 export const ABSENT = { state: 'absent' };
 export const UNKNOWN = { state: 'unknown', error: new Error('no answer') };
-const setup = teamSetup(DEFAULT_SCHEMA_OPTIONS);
-export const NO_OBJECTS = { objectKinds: setup.objectKinds, extras: { objects: new Map() } };
+const setup = teamSetup(DEFAULT_OPTIONS);
+export const NO_OBJECTS = { objectKinds: setup.objectKinds, inventoryObjects: { objects: new Map() } };
 
 /** The team `a`, its namespace and its children, once this spec has been applied. */
 export function settled(spec = {}, classSpec?, parent?) {
   const declared = team('a', { cpu: '1', ...spec }, { uid: 'a-uid', generation: 1, finalizers: FINALIZERS });
-  const applied = mergeSettings(declared.spec, classSpec, parent);
-  const ownership = ownershipMetadata(
-    declared,
-    'Created',
-    protectionOf({ team: declared, problems: [], classProblems: [] }, 'Created'),
-  );
-  const [namespace, ...children] = teamObjects({ team: 'a', namespace: 'team-a', settings: applied, ownership }).map(
+  const applied = mergeSpec(declared.spec, classSpec, parent);
+  const ownership = ownershipMetadata({ team: declared }, protectionOf({ team: declared, own: declared.spec }));
+  const [namespace, ...children] = teamObjects({ team: 'a', namespace: 'team-a', effective: applied, ownership }).map(
     (object) => ({ ...object, metadata: { ...object.metadata, uid: `${object.metadata.name}-uid` } }),
   );
   const deletionPolicy = declared.spec.deletionPolicy ?? 'Delete';
@@ -38,10 +35,10 @@ export function settled(spec = {}, classSpec?, parent?) {
 }
 
 /** A class that is named and not given is missing. `parent` is an object, or a read that found none. */
-export function declarationOf(team, teamClass?, parent?) {
-  const read = parent && (parent.state ? parent : present(declarationOf(parent)));
+export function inputsOf(team, teamClass?, parent?) {
+  const read = parent && (parent.state ? parent : present(inputsOf(parent)));
   const className = team.spec?.className ?? read?.value?.className;
-  return declare(team, teamClass ?? (className && ABSENT), setup, read, className);
+  return teamInputs(team, { teamClass: teamClass ?? (className && ABSENT), parent: read, className }, setup);
 }
 
 /** `namespace` is an object, or a read that found none. */
@@ -49,8 +46,7 @@ export function observationOf({ team, namespace, children = [], teamClass = unde
   const target = namespace.state ? namespace : present({ namespace, ownership: ownershipOf(team, namespace, []) });
   const uninstalling = team.metadata.deletionTimestamp && present(false);
   return {
-    ...declarationOf(team, teamClass, parent),
-    kinds: [...setup.children.keys()],
+    ...inputsOf(team, teamClass, parent),
     ...NO_OBJECTS,
     target,
     children,

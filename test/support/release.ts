@@ -51,7 +51,12 @@ export function readObjects(folder: string) {
 
 export async function installRelease(local: LocalCluster, folder: string, files = PARTS) {
   for (const args of [
-    ['apply', ...files.flatMap((file) => ['-f', join(folder, 'installation', `${file}.k8s.yaml`)])],
+    [
+      'apply',
+      '--validate=false',
+      '--openapi-patch=false',
+      ...files.flatMap((file) => ['-f', join(folder, 'installation', `${file}.k8s.yaml`)]),
+    ],
     ['wait', '--for=condition=Established', 'crd', '--all'],
   ]) {
     const { code, stderr } = await local.kubectl(args);

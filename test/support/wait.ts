@@ -1,4 +1,4 @@
-import { pause } from '../../src/support/async.js';
+import { pause } from '../../src/util/async.js';
 
 /** Repeats the check until it stops throwing, and gives its result. It slows down, since checks take the processor too. */
 export async function eventually<T>(check: () => Promise<T> | T, timeoutMs = 30_000): Promise<T> {

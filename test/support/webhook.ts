@@ -6,7 +6,7 @@ import { Authority, type Identity } from '../../src/devcluster/authority.js';
 import type { LocalCluster } from '../../src/devcluster/local-cluster.js';
 import { defineKind, groupOf, type Kind, pathOf } from '../../src/kube/kinds.js';
 import type { KubeObject, PatchOperation } from '../../src/kube/objects.js';
-import { childAbort } from '../../src/support/async.js';
+import { childAbort } from '../../src/util/async.js';
 import { listen } from './proxies.js';
 import { eventually } from './wait.js';
 
@@ -28,12 +28,12 @@ interface AdmissionRequest {
 }
 
 /** A list is a JSON patch, which only a mutating webhook may give. */
-type Verdict = { allowed: true } | { allowed: false; message: string } | PatchOperation[];
-export const allow: Verdict = { allowed: true };
-export const deny = (message: string): Verdict => ({ allowed: false, message });
+type Readiness = { allowed: true } | { allowed: false; message: string } | PatchOperation[];
+export const allow: Readiness = { allowed: true };
+export const deny = (message: string): Readiness => ({ allowed: false, message });
 
 /** The request is held until this settles. `over` aborts when the API server gives up, or the webhook stops. */
-type Handler = (request: AdmissionRequest, over: AbortSignal) => Verdict | Promise<Verdict>;
+type Handler = (request: AdmissionRequest, over: AbortSignal) => Readiness | Promise<Readiness>;
 
 interface Rule {
   apiGroups: string[];
@@ -84,7 +84,7 @@ export async function startWebhook(cluster: LocalCluster, options: WebhookOption
   const errors: unknown[] = [];
   let probes = 0;
 
-  const decide = (request: AdmissionRequest, over: AbortSignal): Promise<Verdict> =>
+  const decide = (request: AdmissionRequest, over: AbortSignal): Promise<Readiness> =>
     new Promise((resolve, reject) => {
       const probed = request.object?.metadata.labels?.[PROBE_LABEL];
       if (probed === name) probes++;
@@ -163,7 +163,7 @@ async function certificates(name: string): Promise<{ ca: string; identity: Ident
   return { ca: authority.cert, identity: await authority.loopbackServer(name) };
 }
 
-function answer({ uid }: AdmissionRequest, verdict: Verdict): string {
+function answer({ uid }: AdmissionRequest, verdict: Readiness): string {
   const response = Array.isArray(verdict)
     ? { allowed: true, patchType: 'JSONPatch', patch: Buffer.from(JSON.stringify(verdict)).toString('base64') }
     : { allowed: verdict.allowed, status: verdict.allowed ? undefined : { code: 403, message: verdict.message } };

@@ -6,9 +6,11 @@
 #   objectKinds: All the kinds that objects may hold, each as Role or as <plural>.<group>. For Secrets, use copySecrets. Default: ["ServiceAccount","ConfigMap","NetworkPolicy","LimitRange","ResourceQuota"]
 #   copySecrets: Whether copies may name Secrets. Default: false
 #   maxGrant: The longest that a grant may last, such as 12h or 7d. Default: "7d"
+#   storageVersion: The API version that objects are stored in. Default: "v1alpha1"
 #   policies: The admission policies. They need Kubernetes 1.30. Default: true
 #   webapps: WebApp, and the worker's rights over workloads. Default: true
 #   claims: TeamSpaceClaim, and the worker's right to create TeamSpaces. Default: true
+#   sleep: Sleep, and the worker's right to delete pods. Default: true
 
 # How many pods run. One of them leads.
 replicas: 2

@@ -1,11 +1,13 @@
 /** A team's description as text, laid out as `kubectl describe` does. */
-import { amountOf, type Amounts, formatAmount } from '../../api/amounts.js';
-import { printable, table } from '../../cli/output.js';
-import { describeGift } from '../../controllers/teamspace/conclude-grants.js';
+import { amountOf, describeResources, formatAmount } from '../../api/resource-list.js';
+import type { Rules } from '../../api/rules.js';
+import { COLUMN_KEYS, ratio, readable } from '../../cli/amounts.js';
+import { table } from '../../cli/output.js';
+import type { TeamDescription } from '../../inspect/describe.js';
 import { keyOf } from '../../kube/objects.js';
-import { COLUMN_KEYS } from '../list/list.js';
-import { ratio, readable } from '../list/readable.js';
-import type { TeamDescription } from './describe.js';
+import { describeGift } from '../../team/grants/overlay.js';
+import { withWallTime } from '../../team/sleep/schedule.js';
+import { printable } from '../../util/text.js';
 
 type Row = (string | undefined)[];
 
@@ -17,7 +19,8 @@ const NODE_ACCESS = {
 };
 
 export function descriptionText(team: TeamDescription): string {
-  const { hard, used, budget, claims, network, containerDefaults } = team;
+  const { hard, used, budget, claims, network, containerDefaults, deletionPolicy, sleep, burst, borrowed } = team;
+  const lifetime = claims?.maxTTL ? `for at most ${claims.maxTTL} each` : 'for any time';
   const facts: Row[] = [
     ['Team:', team.name],
     ['Namespace:', team.namespace ?? 'none yet'],
@@ -25,23 +28,20 @@ export function descriptionText(team: TeamDescription): string {
     ['Claim:', team.claim],
     ['Class:', team.className],
     ['Status:', team.reason && [team.reason, team.message].filter(Boolean).join(': ')],
-    [
-      'Deletion policy:',
-      team.deletionGrace ? `${team.deletionPolicy}, after ${team.deletionGrace}` : team.deletionPolicy,
-    ],
+    ['Deletion policy:', team.deletionGrace ? `${deletionPolicy}, after ${team.deletionGrace}` : deletionPolicy],
     ['Deleted:', team.deleteAfter && `the namespace is kept until ${team.deleteAfter}`],
     ['Expires:', team.expiresAt],
+    ['Awake hours:', sleep && (sleep.awake?.length ? `${sleep.awake.join('; ')} (${sleep.timeZone})` : 'none')],
+    ['Sleep:', sleepText(team)],
+    ['Loan:', team.waitsForLoan && 'pods wait for more than the budget has free'],
     ['Pod Security:', team.namespace && (team.podSecurity ?? 'not set')],
     ['Node access:', team.nodeAccess && NODE_ACCESS[team.nodeAccess]],
-    ['Default requests:', pairs(containerDefaults?.requests)],
-    ['Default limits:', pairs(containerDefaults?.limits)],
+    ['Default requests:', describeResources(containerDefaults?.requests)],
+    ['Default limits:', describeResources(containerDefaults?.limits)],
     ['Isolation:', network && network.isolation + (network.locked ? ', locked' : '')],
     ['Incoming from:', network?.allowFrom.join('; ')],
     ['Outgoing to:', network?.allowTo.join('; ')],
-    [
-      'May claim:',
-      claims && `${claims.max} namespaces, ${claims.maxTTL ? `for at most ${claims.maxTTL} each` : 'for any time'}`,
-    ],
+    ['May claim:', claims && `${claims.max} namespaces, ${lifetime}`],
   ];
   const free = (key: string): string => {
     const left = amountOf(budget?.hard, key) - amountOf(budget?.allocated, key);
@@ -53,15 +53,29 @@ export function descriptionText(team: TeamDescription): string {
     table(facts.filter((row): row is string[] => Boolean(row[1]))),
     section(
       'Quota',
-      ['RESOURCE', 'USED', 'HARD'],
-      Object.entries(hard ?? {}).map(([key, most]) => amounts(key, used?.[key] ?? '?', most)),
+      ['RESOURCE', 'USED', 'HARD', ...(burst ? ['BORROWED', 'BURST'] : [])],
+      Object.entries(hard ?? {}).map(([key, most]) =>
+        amounts(key, used?.[key] ?? '?', most, ...(burst ? [borrowed?.[key], burst[key]] : [])),
+      ),
     ),
     section(
       `Budget${team.parent ? ` of ${team.parent}` : ''}`,
-      ['RESOURCE', 'USED', 'ALLOCATED', 'FREE', 'HARD'],
+      ['RESOURCE', 'USED', 'ALLOCATED', ...(budget?.lent ? ['OF THAT LENT'] : []), 'FREE', 'HARD'],
       Object.entries(budget?.hard ?? {}).map(([key, most]) =>
-        amounts(key, budget?.used?.[key], budget?.allocated?.[key], free(key), most),
+        amounts(
+          key,
+          budget?.used?.[key],
+          budget?.allocated?.[key],
+          ...(budget?.lent ? [budget.lent[key]] : []),
+          free(key),
+          most,
+        ),
       ),
+    ),
+    section(
+      team.rules?.mode === 'Warn' ? 'Rules, which only warn' : 'Rules, which are enforced',
+      ['RULE', 'VALUE'],
+      ruleRows(team.rules),
     ),
     section(
       'Namespaces',
@@ -80,18 +94,17 @@ export function descriptionText(team: TeamDescription): string {
     section(
       'Claims',
       ['NAME', 'NAMESPACE', 'STATUS', 'EXPIRES', 'MESSAGE'],
-      team.claimed?.map(({ name, namespace, reason, expiresAt, message }) => [
-        name,
-        namespace,
-        reason,
-        expiresAt,
-        message,
-      ]),
+      team.claimed?.map((claim) => [claim.name, claim.namespace, claim.reason, claim.expiresAt, claim.message]),
     ),
     section(
       'Grants',
       ['NAME', 'GIVES', 'UNTIL', 'REASON'],
       team.grants?.map((grant) => [grant.name, describeGift(grant) || 'access', grant.expiresAt, grant.reason]),
+    ),
+    section(
+      'Requests',
+      ['NAME', 'REQUESTER', 'ASKS FOR', 'STATUS', 'UNTIL'],
+      team.requests?.map(({ name, requester, asks, reason, expiresAt }) => [name, requester, asks, reason, expiresAt]),
     ),
     section(
       'Members',
@@ -104,10 +117,19 @@ export function descriptionText(team: TeamDescription): string {
     .join('\n\n');
 }
 
-function pairs(amounts: Amounts | undefined): string {
-  return Object.entries(amounts ?? {})
-    .map((pair) => pair.join(' '))
-    .join(', ');
+function ruleRows({ mode, imageVersion, nodeSelector = {}, ...lists }: Rules = {}): Row[] {
+  const entries = (list: string[]): string => list.map((entry) => entry || '""').join(', ') || '(none)';
+  return [
+    ...Object.entries(lists).map(([rule, list]) => [rule, entries(list)]),
+    ...(imageVersion ? [['imageVersion', imageVersion]] : []),
+    ...Object.entries(nodeSelector).map(([key, values]) => ['nodeSelector', `${key}: ${entries(values)}`]),
+  ];
+}
+
+function sleepText({ sleep, sleepBlocked }: TeamDescription): string | undefined {
+  if (!sleep || sleepBlocked) return sleepBlocked;
+  const until = sleep.until ? ` until ${withWallTime(sleep.until, sleep)}` : '';
+  return sleep.asleep ? `asleep${until}. "teamspace wake" wakes it` : `awake${until}`;
 }
 
 function section(title: string, header: string[], rows: Row[] = []): string {

@@ -1,10 +1,8 @@
 import type { Command } from 'commander';
 import { examples } from '../../cli/flags.js';
 import { logLevelOption } from '../../cli/logger.js';
-import { Exit, Failure } from '../../support/errors.js';
-import type { NamedFlags } from './named.js';
-
-type Flags = Omit<NamedFlags, 'context'> & { context?: string };
+import { Exit, CliError } from '../../util/errors.js';
+import type { DevFlags } from './dev.js';
 
 export function addDev(program: Command): void {
   program
@@ -15,11 +13,11 @@ export function addDev(program: Command): void {
     .option('-y, --yes', 'do not ask first')
     .addOption(logLevelOption())
     .addHelpText('after', examples('teamspace dev', 'teamspace dev --context kind-kind'))
-    .action(async (flags: Flags) => {
+    .action(async (flags: DevFlags) => {
       const { context, kubeconfig } = flags;
-      if (context) return (await import('./named.js')).runOnNamedCluster({ ...flags, context });
+      if (context) return (await import('./dev.js')).runOnNamedCluster(flags);
       if (context !== undefined || kubeconfig !== undefined)
-        throw new Failure('dev never uses the current context. Name one with --context NAME', Exit.usage);
-      return (await import('./local.js')).runOnLocalCluster(flags);
+        throw new CliError('dev never uses the current context. Name one with --context NAME', Exit.usage);
+      return (await import('./dev.js')).runOnLocalCluster(flags);
     });
 }

@@ -1,28 +1,23 @@
 /** A team, its two environments, and a preview that it claims. */
 import { isReady } from '../../api/conditions.js';
+import { inPreferredVersion } from '../../api/kinds.js';
 import { API_VERSION, CLAIM_SEPARATOR, NAMESPACE_PREFIX } from '../../api/names.js';
-import { TEAMSPACE, type TeamSpace, type TeamSpaceSpec } from '../../api/teamspace.js';
 import { TEAMSPACE_CLAIM, type TeamSpaceClaim } from '../../api/teamspace-claim.js';
+import { TEAMSPACE, type TeamSpace, teamSpace } from '../../api/teamspace.js';
 import type { KubeClient } from '../../kube/client.js';
 import type { KubeObject } from '../../kube/objects.js';
-import type { Spelling } from './spelling.js';
-import { until } from '../../support/until.js';
+import { shellWord } from '../../util/shell.js';
+import { until } from '../../util/until.js';
 
-const team = (name: string, spec: TeamSpaceSpec): TeamSpace => ({
-  apiVersion: API_VERSION,
-  kind: TEAMSPACE.kind,
-  metadata: { name },
-  spec,
-});
 const TEAMS = [
-  team('demo', {
+  teamSpace('demo', {
     pods: 10,
     cpu: '2',
     budget: { pods: 50, 'requests.cpu': 10 },
     claims: { max: 3, maxTTL: '1d', defaults: { pods: 3, cpu: '500m' } },
   }),
-  team('demo-dev', { parent: 'demo', pods: 5 }),
-  team('demo-prod', { parent: 'demo', pods: 15, cpu: '4' }),
+  teamSpace('demo-dev', { parent: 'demo', pods: 5 }),
+  teamSpace('demo-prod', { parent: 'demo', pods: 15, cpu: '4' }),
 ];
 const CLAIM = {
   apiVersion: API_VERSION,
@@ -45,7 +40,7 @@ export async function createExample(admin: KubeClient, stop: AbortSignal): Promi
     };
     await until(holds, `${kind.kind} ${metadata.name} did not become Ready. See the log above`, stop);
   };
-  for (const example of TEAMS) await admin.create(TEAMSPACE, example);
+  for (const example of TEAMS) await admin.create(inPreferredVersion(TEAMSPACE), example);
   for (const example of TEAMS) await ready(TEAMSPACE, example);
   await admin.create(TEAMSPACE_CLAIM, CLAIM);
   await ready(TEAMSPACE_CLAIM, CLAIM);
@@ -62,4 +57,18 @@ export function thingsToTry({ kubectl, teamspace }: Spelling): string {
     `${kubectl(`patch teamspace demo-prod --type merge -p '{"spec":{"pods":50}}'`)}   # more than the budget has`,
     kubectl('describe teamspace demo-prod'),
   ].join('\n');
+}
+
+/** Commands for the user to paste. */
+export type Spelling = Record<'kubectl' | 'teamspace', (args: string) => string>;
+
+/** Each command names the cluster, so that none reaches the current context by mistake. */
+export function spelling({ kubeconfig, context }: { kubeconfig?: string; context?: string } = {}): Spelling {
+  const where = Object.entries({ kubeconfig, context }).flatMap(([flag, value]) =>
+    value === undefined ? [] : [`--${flag}`, shellWord(value)],
+  );
+  return {
+    kubectl: (args) => ['kubectl', ...where, args].join(' '),
+    teamspace: (args) => ['node', shellWord(process.argv[1] ?? 'teamspace'), args, ...where].join(' '),
+  };
 }

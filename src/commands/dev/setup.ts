@@ -1,19 +1,18 @@
 /** What `dev` adds to a cluster that it did not make. It only creates, so what is there keeps its options. */
-import { crdProblem, newerCrd } from '../../api/crd.js';
+import { newerCrd, unusableCrd } from '../../api/crd.js';
 import type { InstallOptions } from '../../api/installation.js';
 import { ARCHIVE_NAMESPACE, WORKER_NAME } from '../../api/names.js';
 import { TEAMSPACE } from '../../api/teamspace.js';
-import { withoutWorkload } from '../../devcluster/local-cluster.js';
+import { withoutWorker } from '../../devcluster/local-cluster.js';
 import { upgradeAdvice } from '../../installation/advice.js';
-import { renewedAt } from '../../installation/lease.js';
-import { kindOf } from '../../installation/parts.js';
-import { findInstallation } from '../../installation/read.js';
-import * as builtin from '../../kube/builtin.js';
+import { readPart } from '../../installation/parts.js';
+import { findInstallation, renewedAt } from '../../installation/read.js';
+import { LEASE, NAMESPACE } from '../../kube/builtin.js';
 import { type KubeClient, serverTime } from '../../kube/client.js';
 import { describeObject, isDeleting, type KubeObject } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
-import { mapConcurrently } from '../../support/async.js';
-import { Failure } from '../../support/errors.js';
+import { mapConcurrently } from '../../util/async.js';
+import { CliError } from '../../util/errors.js';
 import { EXAMPLE_NAMESPACES } from './example.js';
 
 const CONCURRENCY = 8;
@@ -33,26 +32,24 @@ export interface Setup {
 }
 
 export async function planSetup(client: KubeClient): Promise<Setup> {
-  const { options, crds, deployment } = await findInstallation(client);
+  const { options, crds, teamCrd, deployment } = await findInstallation(client);
   if (deployment ?? (await isLed(client, options.namespace)))
-    throw new Failure(
+    throw new CliError(
       'that cluster has a worker of its own, which this one could take over from. Name another cluster',
     );
-  const wanted = withoutWorkload(options);
-  const found = await mapConcurrently(wanted, CONCURRENCY, (object) =>
-    client.get(kindOf(object), object.metadata.name, object.metadata.namespace),
-  );
+  const wanted = withoutWorker(options);
+  const found = await mapConcurrently(wanted, CONCURRENCY, (object) => readPart(client, object));
   const going = found.find((object) => object && isDeleting(object));
-  if (going) throw new Failure(`${describeObject(going)} is being deleted. Try again once it is gone`);
+  if (going) throw new CliError(`${describeObject(going)} is being deleted. Try again once it is gone`);
   for (const [definition, read] of crds) {
-    const problem = read.state === 'present' && crdProblem(definition, read.value);
-    if (problem) throw new Failure(`${problem}. ${await upgradeAdvice(client, options.namespace)}`);
+    const error = read.state === 'present' && unusableCrd(definition, read.value);
+    if (error) throw new CliError(`${error}. ${await upgradeAdvice(client, options.namespace)}`);
     const newer = newerCrd(definition, ifPresent(read));
-    if (newer) throw new Failure(`${newer}. Update this checkout`);
+    if (newer) throw new CliError(`${newer}. Update this checkout`);
   }
-  const installed = crds.get(TEAMSPACE)?.state === 'present';
+  const installed = teamCrd !== undefined;
   const areFree = async (names: string[]): Promise<boolean> =>
-    (await Promise.all(names.map((name) => client.get(builtin.NAMESPACE, name)))).every((each) => !each);
+    (await Promise.all(names.map((name) => client.get(NAMESPACE, name)))).every((each) => !each);
   const example = !installed && (await areFree(EXAMPLE_NAMESPACES));
   return {
     options,
@@ -69,12 +66,8 @@ export async function planSetup(client: KubeClient): Promise<Setup> {
 }
 
 async function isLed(client: KubeClient, namespace: string): Promise<boolean> {
-  const lease = await client.get(builtin.LEASE, WORKER_NAME, namespace);
+  const lease = await client.get(LEASE, WORKER_NAME, namespace);
   if (!lease?.spec?.holderIdentity) return false;
   const renewed = renewedAt(lease) ?? Date.parse(lease.spec.renewTime ?? '');
   return serverTime(client) - renewed < STALE_LEASE_MS;
-}
-
-export function create(client: KubeClient, object: KubeObject): Promise<KubeObject> {
-  return client.create(kindOf(object), object);
 }

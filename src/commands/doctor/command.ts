@@ -1,8 +1,15 @@
-import { type Command, Option } from 'commander';
-import { type ClusterFlags, examples, usingCluster, withClusterFlags, workerNamespaceOption } from '../../cli/flags.js';
+import type { Command } from 'commander';
+import {
+  type ClusterFlags,
+  examples,
+  outputOption,
+  usingCluster,
+  withClusterFlags,
+  workerNamespaceOption,
+} from '../../cli/flags.js';
 import { json, note, print } from '../../cli/output.js';
 import { EXIT_CODES } from '../../cli/verdicts.js';
-import { present } from './format.js';
+import { io } from '../../util/io.js';
 
 interface Flags extends ClusterFlags {
   namespace: string;
@@ -13,16 +20,16 @@ export function addDoctor(program: Command): void {
   withClusterFlags(program.command('doctor'))
     .description('Check the installation, and say how to mend it. It changes nothing')
     .addOption(workerNamespaceOption())
-    .addOption(new Option('-o, --output <format>', 'the format').choices(['table', 'json']).default('table'))
+    .addOption(outputOption('table', 'json'))
     .addHelpText(
       'after',
       examples('teamspace doctor', 'teamspace doctor --namespace platform -o json') +
         '\n\nExit codes: 0 healthy, 1 something is wrong, 2 bad usage, 3 something could not be checked.',
     )
     .action(async (flags: Flags) => {
-      const { diagnose } = await import('./doctor.js');
+      const { diagnose, present } = await import('../../doctor/doctor.js');
       const diagnosis = await usingCluster(flags, (client) => diagnose(client, flags.namespace, note));
-      process.exitCode = EXIT_CODES[diagnosis.verdict];
+      io().exitCode = EXIT_CODES[diagnosis.verdict];
       print(flags.output === 'json' ? json(diagnosis) : present(diagnosis));
     });
 }

@@ -1,34 +1,31 @@
-import type { SchemaOptions } from '../../api/installation.js';
-import { API_VERSION } from '../../api/names.js';
-import { TEAMSPACE, type TeamSpace, type TeamSpaceSpec } from '../../api/teamspace.js';
+import type { InstallOptions } from '../../api/installation.js';
+import { type TeamSpace, teamSpace, type TeamSpaceSpec } from '../../api/teamspace.js';
 import type { Validator } from '../../api/validate.js';
-import { mergeSettings, resourceProblems, sizeProblems } from '../../controllers/teamspace/settings.js';
-import type { LimitRange, Namespace, Pod, ResourceQuota, RoleBinding } from '../../kube/builtin.js';
+import { keeperOf } from '../../apply/keepers.js';
+import type { Namespace } from '../../kube/builtin.js';
+import type { Kind } from '../../kube/kinds.js';
 import type { KubeObject } from '../../kube/objects.js';
-import { keeperOf } from './keepers.js';
+import { mergeSpec } from '../../team/model/inherit.js';
+import { sizeErrors } from '../../team/model/spec.js';
+import { resourceErrors } from '../../team/quota/limit-range.js';
 import { type Cause, Causes, type Needs, type Note } from './notes.js';
 
 /** A namespace, and what is in it. */
 export interface NamespaceContents {
   namespace: Namespace;
-  quotas: ResourceQuota[];
-  limitRanges: LimitRange[];
-  bindings: RoleBinding[];
-  roles: KubeObject[];
-  networkPolicies: KubeObject[];
-  serviceAccounts: KubeObject[];
-  /** Those that count against a quota. */
-  pods: Pod[];
-  services: KubeObject[];
+  /** Of the pods, those that count against a quota. */
+  objects: KubeObject[];
   /** A pod or a template that reaches the node, in words. Under a Pod Security level none is looked for. */
   nodeAccess?: string;
+  /** Capsule's, if the namespace belongs to one that exists. */
+  tenant?: KubeObject;
 }
 
-export function nameOf({ kind, metadata }: KubeObject): string {
+export function itemOf({ kind, metadata }: KubeObject): string {
   return `${kind} ${metadata.name}`;
 }
 
-/** A TeamSpace that grows one setting at a time, and takes only what the CRD and the worker accept. */
+/** A TeamSpace that grows one field at a time, and takes only what the CRD and the worker accept. */
 export class Draft {
   readonly notes: Note[] = [];
   /** Live objects that the TeamSpace says all of under another name, so that they can go once it is Ready. */
@@ -39,12 +36,17 @@ export class Draft {
   constructor(
     private readonly name: string,
     public spec: TeamSpaceSpec,
-    readonly options: SchemaOptions,
+    readonly contents: NamespaceContents,
+    readonly options: InstallOptions,
     private readonly validate: Validator,
   ) {}
 
   get manifest(): TeamSpace {
-    return { apiVersion: API_VERSION, kind: TEAMSPACE.kind, metadata: { name: this.name }, spec: this.spec };
+    return teamSpace(this.name, this.spec);
+  }
+
+  live<T extends KubeObject>({ kind }: Pick<Kind<T>, 'kind' | 'type'>): T[] {
+    return this.contents.objects.filter((object): object is T => object.kind === kind);
   }
 
   /** Takes the fields, or says why not. */
@@ -57,11 +59,11 @@ export class Draft {
   refusalOf(fields: Partial<TeamSpaceSpec>): string | undefined {
     const spec = { ...this.spec, ...fields };
     const team = { ...this.manifest, spec };
-    // The other fields were judged when they were taken.
+    // The other fields were validated when they were taken.
     const refusal =
       this.validate({ ...team, spec: { pods: 1, ...fields } })[0] ??
-      resourceProblems('containerDefaults', spec.containerDefaults)[0] ??
-      sizeProblems(team, mergeSettings(spec))[0];
+      resourceErrors('containerDefaults', spec.containerDefaults)[0] ??
+      sizeErrors(team, mergeSpec(spec))[0];
     return refusal && `${refusal.path.at(-1) ?? 'spec'}: ${refusal.message}`;
   }
 
@@ -77,11 +79,11 @@ export class Draft {
   }
 
   /** Those that nothing else keeps. The others are noted. */
-  unkept<T extends KubeObject>(objects: readonly T[]): T[] {
-    return objects.filter((object) => {
+  unkept<T extends KubeObject>(kind: Kind<T>): T[] {
+    return this.live(kind).filter((object) => {
       const keeper = keeperOf(object);
-      if (keeper === 'HNC') this.note(Causes.propagated, nameOf(object));
-      else if (keeper) this.note(Causes.kept, `${nameOf(object)} (${keeper})`);
+      if (keeper === 'HNC') this.note(Causes.propagated, itemOf(object));
+      else if (keeper) this.note(Causes.kept, `${itemOf(object)} (${keeper})`);
       return !keeper;
     });
   }

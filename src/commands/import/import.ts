@@ -1,11 +1,15 @@
 /** Reads existing namespaces, and describes each as a TeamSpace. It writes nothing. */
+import { createHash } from 'node:crypto';
 import { installedOptions } from '../../api/crd.js';
 import { crdName } from '../../api/definition.js';
-import type { SchemaOptions } from '../../api/installation.js';
-import { Label, NAMESPACE_PREFIX } from '../../api/names.js';
+import type { InstallOptions } from '../../api/installation.js';
+import { Label } from '../../api/names.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { validatorFor } from '../../api/validate.js';
-import { findNodeAccess } from '../../controllers/node-access/workloads.js';
+import { capsuleOwnerOf, tenantOf } from '../../apply/keepers.js';
+import { note } from '../../cli/output.js';
+import { refuseBadSelector } from '../../cli/select.js';
+import { findNodeAccess } from '../../controllers/node-access/reconciler.js';
 import { stillCounts } from '../../controllers/webapp/rollout.js';
 import {
   CRD,
@@ -15,53 +19,54 @@ import {
   NETWORK_POLICY,
   POD,
   RESOURCE_QUOTA,
+  type ResourceQuota,
   ROLE,
   ROLE_BINDING,
   SERVICE,
   SERVICE_ACCOUNT,
 } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
-import type { Kind } from '../../kube/kinds.js';
-import { isDeleting, type KubeObject } from '../../kube/objects.js';
-import { mapConcurrently } from '../../support/async.js';
-import { entry } from '../../support/json.js';
-import { refuseBadSelector } from '../list/select.js';
-import { withWholeLimits } from './capsule.js';
+import { defineKind, isKind, type Kind } from '../../kube/kinds.js';
+import { isDeleting, type KubeObject, nameOf } from '../../kube/objects.js';
+import { mapConcurrently } from '../../util/async.js';
+import { entry, mapValues } from '../../util/json.js';
 import { describeNamespace, type Description } from './describe.js';
 import type { NamespaceContents } from './draft.js';
-import { chooseNames, type Refusal } from './naming.js';
+import { chooseNames, fixedName, type Refusal } from './naming.js';
 import { groupsOf, withParents } from './parents.js';
+import { TENANT, type Tenant } from './rules.js';
 
 const CONCURRENCY = 4;
 const PROGRESS_EVERY = 100;
+const GLOBAL_QUOTA = 'GlobalResourceQuota';
+const KINDS: Kind[] = [RESOURCE_QUOTA, LIMIT_RANGE, ROLE_BINDING, ROLE, NETWORK_POLICY, SERVICE_ACCOUNT, POD, SERVICE];
 
-interface ImportRequest {
-  names: readonly string[];
+export interface ImportFlags {
   selector?: string;
   /** The label whose values name the parents. */
   parentBy?: string;
   /** A platform's own namespace is imported too. */
   force?: boolean;
-  workerNamespace: string;
-  progress: (line: string) => void;
+  /** The worker's. */
+  namespace: string;
 }
 
 export interface Imported {
-  options: SchemaOptions;
+  options: InstallOptions;
   parents: TeamSpace[];
   described: Description[];
   skipped: Refusal[];
 }
 
 /** A read that fails throws: a quota that could not be listed must not pass for no quota. */
-export async function importNamespaces(client: KubeClient, request: ImportRequest): Promise<Imported> {
-  const { selector, parentBy, force, workerNamespace, progress } = request;
+export async function importNamespaces(client: KubeClient, asked: string[], flags: ImportFlags): Promise<Imported> {
+  const { selector, parentBy, force } = flags;
   const crd = await client.get(CRD, crdName(TEAMSPACE));
-  if (!crd) progress('TeamSpace is not installed yet, so this goes by the limits of a default installation.');
-  const options = installedOptions(crd, workerNamespace);
+  if (!crd) note('TeamSpace is not installed yet, so this goes by the limits of a default installation.');
+  const options = installedOptions(crd, flags.namespace);
   const validate = validatorFor(TEAMSPACE, options);
 
-  const names = [...new Set(request.names)];
+  const names = [...new Set(asked)];
   const namespaces =
     selector === undefined
       ? await mapConcurrently(names, CONCURRENCY, (name) => client.get(NAMESPACE, name))
@@ -69,11 +74,19 @@ export async function importNamespaces(client: KubeClient, request: ImportReques
   const found = namespaces.filter((namespace) => namespace !== undefined);
   const teams = crd ? await client.list(TEAMSPACE) : [];
 
+  const ofCapsule = found.some((namespace) => tenantOf(namespace) !== undefined)
+    ? await client.listIfServed(TENANT)
+    : [];
+  const tenants = new Map<string | undefined, Tenant>(ofCapsule.map((tenant) => [nameOf(tenant), tenant]));
+
   let done = 0;
   const results = await mapConcurrently(chooseNames(found, teams, validate, force), CONCURRENCY, async (naming) => {
     if ('reason' in naming) return naming;
-    const contents = await readContents(client, naming.namespace);
-    if (++done % PROGRESS_EVERY === 0) progress(`read ${done} of ${found.length} namespaces`);
+    const contents = {
+      ...(await readContents(client, naming.namespace)),
+      tenant: tenants.get(tenantOf(naming.namespace)),
+    };
+    if (++done % PROGRESS_EVERY === 0) note(`read ${done} of ${found.length} namespaces`);
     return describeNamespace(naming.name, contents, options, validate);
   });
   const skipped = [
@@ -85,42 +98,44 @@ export async function importNamespaces(client: KubeClient, request: ImportReques
 
   const groups = groupsOf(found, parentBy);
   if (parentBy !== undefined && !found.some(({ metadata }) => entry(metadata.labels, parentBy)))
-    progress(`No namespace has a value for the label ${parentBy}.`);
-  const all = groups.size > 0 ? (await client.list(NAMESPACE)).map(({ metadata }) => metadata.name) : [];
-  const taken = [
-    ...teams.map(({ metadata }) => metadata.name),
-    ...all.flatMap((name) => (name.startsWith(NAMESPACE_PREFIX) ? name.slice(NAMESPACE_PREFIX.length) : [])),
-  ];
+    note(`No namespace has a value for the label ${parentBy}.`);
+  const all = groups.size > 0 ? (await client.list(NAMESPACE)).map(nameOf) : [];
+  const taken = [...teams.map(nameOf), ...all.flatMap((name) => fixedName(name) ?? [])];
   const described = results.filter((result) => 'manifest' in result);
   return { options, skipped, ...withParents(described, groups, taken) };
 }
 
 async function readContents(client: KubeClient, namespace: Namespace): Promise<NamespaceContents> {
-  const selector = { namespace: namespace.metadata.name };
+  const { name, labels } = namespace.metadata;
+  const lists = await Promise.all(KINDS.map((kind) => client.list(kind, { namespace: name })));
   // What is being deleted was taken away on purpose, and must not come back.
-  const list = async <T extends KubeObject>(kind: Kind<T>): Promise<T[]> =>
-    (await client.list(kind, selector)).filter((object) => !isDeleting(object));
-  const [quotas, limitRanges, bindings, roles, networkPolicies, serviceAccounts, pods, services] = await Promise.all([
-    list(RESOURCE_QUOTA),
-    list(LIMIT_RANGE),
-    list(ROLE_BINDING),
-    list(ROLE),
-    list(NETWORK_POLICY),
-    list(SERVICE_ACCOUNT),
-    list(POD),
-    list(SERVICE),
-  ]);
-  const hasLevel = namespace.metadata.labels?.[Label.podSecurity] !== undefined;
-  return {
-    namespace,
-    quotas: await Promise.all(quotas.map((quota) => withWholeLimits(client, quota))),
-    limitRanges,
-    bindings,
-    roles,
-    networkPolicies,
-    serviceAccounts,
-    pods: pods.filter(stillCounts),
-    services,
-    nodeAccess: hasLevel ? undefined : await findNodeAccess(client, selector.namespace),
-  };
+  const live = lists.flat().filter((object) => !isDeleting(object) && (!isKind(object, POD) || stillCounts(object)));
+  const objects = await Promise.all(
+    live.map(async (each) => (isKind(each, RESOURCE_QUOTA) ? withWholeLimits(client, each) : each)),
+  );
+  const nodeAccess = labels?.[Label.podSecurity] === undefined ? await findNodeAccess(client, name) : undefined;
+  return { namespace, objects, nodeAccess };
+}
+
+interface GlobalResourceQuota extends KubeObject {
+  spec?: { quota?: { hard?: Record<string, string | number> } };
+}
+
+/** Where a Tenant's quota records the limit. Capsule uses a digest of a key that would make this too long. */
+function limitAnnotation(key: string): string {
+  const [prefix, name] = ['quota.capsule.clastix.io/hard-', key.replaceAll('/', '_')];
+  return prefix + (prefix.length + name.length > 63 ? createHash('md5').update(name).digest('hex') : name);
+}
+
+/** Capsule gives each namespace of a shared quota only what the others leave at this moment. The limit itself is elsewhere. */
+async function withWholeLimits(client: KubeClient, quota: ResourceQuota): Promise<ResourceQuota> {
+  const owner = capsuleOwnerOf(quota);
+  if (!owner) return quota;
+  const kind = defineKind<GlobalResourceQuota>(owner.apiVersion, GLOBAL_QUOTA, 'globalresourcequotas');
+  const selector = { fieldSelector: `metadata.name=${owner.name}` };
+  const [shared] = owner.kind === GLOBAL_QUOTA ? await client.listIfServed(kind, selector) : [];
+  const hard = mapValues(quota.spec?.hard ?? {}, (left, key) =>
+    String(entry(shared?.spec?.quota?.hard, key) ?? entry(quota.metadata.annotations, limitAnnotation(key)) ?? left),
+  );
+  return { ...quota, spec: { ...quota.spec, hard } };
 }

@@ -2,18 +2,18 @@
 import { bodyOf } from '../../api/manifests.js';
 import { Annotation } from '../../api/names.js';
 import { OWN_NAME } from '../../api/objects.js';
-import { OUR_METADATA_KEY } from '../../api/settings.js';
+import { OUR_METADATA_KEY } from '../../api/spec-fields.js';
 import { holdersOf, isTrackingMark, keepingAnnotations, trackersOf } from '../../api/tracking.js';
-import type { Verdict } from '../../apply/status.js';
-import { escaped } from '../../controllers/teamspace/localize.js';
-import { declaredObjects } from '../../controllers/teamspace/objects/declared.js';
-import { ObjectKinds } from '../../controllers/teamspace/objects/kinds.js';
-import { mergeSettings } from '../../controllers/teamspace/settings.js';
+import type { Readiness } from '../../apply/status.js';
+import { keeperOfKey, predecessorOf } from '../../apply/keepers.js';
 import { ROLE } from '../../kube/builtin.js';
-import { type KubeObject, LAST_APPLIED } from '../../kube/objects.js';
-import { filterKeys, nonEmpty } from '../../support/json.js';
-import { type Draft, nameOf } from './draft.js';
-import { keeperOfKey, predecessorOf } from './keepers.js';
+import { type KubeObject, LAST_APPLIED, nameOf } from '../../kube/objects.js';
+import { mergeSpec } from '../../team/model/inherit.js';
+import { escaped } from '../../team/model/localize.js';
+import { declaredObjects } from '../../team/objects/declared.js';
+import { NOT_ALLOWED, ObjectKinds } from '../../team/objects/kinds.js';
+import { filterKeys, nonEmpty } from '../../util/json.js';
+import { type Draft, itemOf } from './draft.js';
 import { Causes } from './notes.js';
 
 const OURS = new RegExp(OUR_METADATA_KEY);
@@ -46,46 +46,38 @@ function manifestOf(live: KubeObject, name: string, body: Record<string, unknown
 }
 
 /** What the worker would say of it. Only the Roles bear on another object. */
-function verdictOn(manifest: KubeObject, { spec, options }: Draft): Verdict | undefined {
+function objectsNotReady(manifest: KubeObject, { spec, options }: Draft): Readiness | undefined {
   const objects = [...(spec.objects ?? []).filter(({ kind }) => kind === ROLE.kind), manifest];
-  return declaredObjects(mergeSettings({ pods: 1, objects }), new ObjectKinds(options)).at(-1)?.problem;
+  return declaredObjects(mergeSpec({ pods: 1, objects }), new ObjectKinds(options)).at(-1)?.notReady;
 }
 
 /** Whether `objects` could hold it under this name. */
 export function fitsAs(draft: Draft, live: KubeObject, name = live.metadata.name): boolean {
-  return !verdictOn(manifestOf(live, name, bodyOf(live)), draft);
+  return !objectsNotReady(manifestOf(live, name, bodyOf(live)), draft);
 }
 
-/**
- * `peers` are the namespace's objects of that kind, whose names are taken. With `beside`, the live object must stay as it
- * is. What is not carried is noted.
- */
-export function carryObject(
-  draft: Draft,
-  live: KubeObject,
-  peers: readonly KubeObject[],
-  { body = bodyOf(live), beside = false } = {},
-): boolean {
+/** With `beside`, the live object must stay as it is. What is not carried is noted. */
+export function carryObject(draft: Draft, live: KubeObject, { body = bodyOf(live), beside = false } = {}): boolean {
   let { name } = live.metadata;
   // A binding names its Role, so that keeps its name.
   const succeeds = predecessorOf(live) !== undefined && live.kind !== ROLE.kind;
-  if (beside || succeeds || verdictOn(manifestOf(live, name, body), draft)?.message.includes(OWN_NAME))
+  if (beside || succeeds || objectsNotReady(manifestOf(live, name, body), draft)?.message.includes(OWN_NAME))
     do name = `imported-${name}`;
-    while (peers.some(({ metadata }) => metadata.name === name));
+    while (draft.live(live).map(nameOf).includes(name));
   const manifest = manifestOf(live, name, body);
-  const problem = verdictOn(manifest, draft);
-  if (problem?.reason === 'KindNotAllowed') draft.note(Causes.kind, nameOf(live), { kind: live.kind });
-  else if (problem) draft.note(Causes.refused, `${nameOf(live)} (${problem.message})`);
-  if (problem || !draft.offer(nameOf(live), { objects: [...(draft.spec.objects ?? []), manifest] })) return false;
+  const notReady = objectsNotReady(manifest, draft);
+  if (notReady?.reason === NOT_ALLOWED) draft.note(Causes.kind, itemOf(live), { kind: live.kind });
+  else if (notReady) draft.note(Causes.refused, `${itemOf(live)} (${notReady.message})`);
+  if (notReady || !draft.offer(itemOf(live), { objects: [...(draft.spec.objects ?? []), manifest] })) return false;
 
-  draft.note(Causes.guarded, nameOf(manifest));
+  draft.note(Causes.guarded, itemOf(manifest));
   if (name === live.metadata.name) {
     draft.adopted.push(live);
-    for (const tracker of trackersOf(live.metadata)) draft.note(Causes.tracked, `${nameOf(live)} (${tracker.name})`);
-    for (const holder of holdersOf(live.metadata)) draft.note(Causes.held, `${nameOf(live)} (${holder.name})`);
+    for (const tracker of trackersOf(live.metadata)) draft.note(Causes.tracked, `${itemOf(live)} (${tracker.name})`);
+    for (const holder of holdersOf(live.metadata)) draft.note(Causes.held, `${itemOf(live)} (${holder.name})`);
   } else if (!beside) {
     draft.superseded.push(live);
-    draft.note(succeeds ? Causes.succeeded : Causes.renamed, `${nameOf(live)} to ${name}`);
+    draft.note(succeeds ? Causes.succeeded : Causes.renamed, `${itemOf(live)} to ${name}`);
   }
   return true;
 }

@@ -1,27 +1,26 @@
 /** Groups imported namespaces under new parents. It is pure. */
-import { API_VERSION } from '../../api/names.js';
-import type { Member } from '../../api/settings.js';
-import { TEAMSPACE, type TeamSpace, type TeamSpaceSpec, UNLIMITED } from '../../api/teamspace.js';
+import type { Member } from '../../api/spec-fields.js';
+import { type TeamSpace, teamSpace, type TeamSpaceSpec, UNLIMITED } from '../../api/teamspace.js';
+import { tenantOf } from '../../apply/keepers.js';
 import type { Namespace } from '../../kube/builtin.js';
-import { entry, nonEmpty } from '../../support/json.js';
+import { entry, groupBy, nonEmpty, sameJson } from '../../util/json.js';
 import { memberId } from './access.js';
 import type { Description } from './describe.js';
-import { tenantOf } from './keepers.js';
 import { STEM_LENGTH } from './naming.js';
 import { Causes } from './notes.js';
 
 /** The group of each namespace that has one: the value of the label, or else its Capsule Tenant. */
 export function groupsOf(namespaces: readonly Namespace[], label?: string): Map<string, string> {
-  return new Map(
-    namespaces.flatMap((namespace) => {
-      const group = (label && entry(namespace.metadata.labels, label)) || tenantOf(namespace);
-      return group ? [[namespace.metadata.name, group]] : [];
-    }),
-  );
+  const groups = new Map<string, string>();
+  for (const namespace of namespaces) {
+    const group = (label && entry(namespace.metadata.labels, label)) || tenantOf(namespace);
+    if (group) groups.set(namespace.metadata.name, group);
+  }
+  return groups;
 }
 
 /**
- * A parent is always new, and has nothing but members: whatever else it had, its children would inherit. `taken` are
+ * A parent is always new, and has only the members and the rules that all its children have: whatever else it had, its children would inherit. `taken` are
  * the names of the TeamSpaces that exist, and those whose `team-<name>` does.
  */
 export function withParents(
@@ -31,17 +30,16 @@ export function withParents(
 ): { parents: TeamSpace[]; described: Description[] } {
   const names = new Set([...taken, ...described.map(({ manifest }) => manifest.metadata.name)]);
   const parents = new Map<string | undefined, TeamSpace>();
-  for (const group of new Set(described.flatMap(({ namespace }) => groups.get(namespace) ?? []))) {
+  for (const [group, children] of groupBy(described, ({ namespace }) => groups.get(namespace))) {
+    if (!group) continue;
     const name = freeName(group, names);
     names.add(name);
-    const members = commonMembers(described.filter(({ namespace }) => groups.get(namespace) === group));
-    parents.set(group, {
-      apiVersion: API_VERSION,
-      kind: TEAMSPACE.kind,
-      metadata: { name },
-      // Its namespace has none of its children's policies, so it must be no place to run a pod.
-      spec: { deletionPolicy: 'Retain', pods: 1, cpu: UNLIMITED, quota: { 'count/pods': '0' }, members },
-    });
+    const members = commonMembers(children);
+    // Its namespace has none of its children's policies, so it must be no place to run a pod.
+    const quota = { 'count/pods': '0' };
+    const [first, ...others] = children.map(({ manifest }) => manifest.spec?.rules);
+    const rules = others.every((other) => sameJson(other, first)) ? first : undefined;
+    parents.set(group, teamSpace(name, { deletionPolicy: 'Retain', pods: 1, cpu: UNLIMITED, quota, members, rules }));
   }
   return {
     parents: [...parents.values()],
@@ -53,11 +51,8 @@ export function withParents(
 }
 
 function freeName(group: string, taken: ReadonlySet<string>): string {
-  const words = group.toLowerCase().match(/[a-z0-9]+/g) ?? [];
-  const stem = words
-    .join('-')
-    .slice(0, STEM_LENGTH - '-parent'.length)
-    .replace(/-$/, '');
+  const words = (group.toLowerCase().match(/[a-z0-9]+/g) ?? []).join('-');
+  const stem = words.slice(0, STEM_LENGTH - '-parent'.length).replace(/-$/, '');
   for (let number = 0; ; number++) {
     const name = [stem, `${stem}-parent`][number] ?? `${stem}-parent-${number}`;
     if (!taken.has(name)) return name;
@@ -77,7 +72,10 @@ function under({ metadata: { name }, spec: inherited }: TeamSpace, child: Descri
   const members = nonEmpty(spec.members?.filter((member) => !hoisted.has(memberId(member))));
   return {
     ...child,
-    manifest: { ...child.manifest, spec: { parent: name, ...spec, members } },
+    manifest: {
+      ...child.manifest,
+      spec: { parent: name, ...spec, members, rules: inherited?.rules ? undefined : spec.rules },
+    },
     notes: [...child.notes, { ...Causes.parent, item: `parent ${name}` }],
   };
 }

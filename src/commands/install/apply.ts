@@ -3,14 +3,15 @@
  * leave every field that `kubectl apply` wrote for an earlier release and this one lacks.
  */
 import type { k8s } from 'cdk8s-plus-28';
-import { awaitServed, kindOf, type Step } from '../../installation/parts.js';
-import { DEPLOYMENT } from '../../kube/builtin.js';
+import { Label } from '../../api/names.js';
+import { awaitServed, kindOf, readPart, type Step } from '../../installation/parts.js';
+import { CRD, DEPLOYMENT, NAMESPACE } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import { explain, hasStatus } from '../../kube/errors.js';
-import { isKind, pathOf } from '../../kube/kinds.js';
-import { describeObject, type KubeObject, LAST_APPLIED, type Stored } from '../../kube/objects.js';
-import { Failure } from '../../support/errors.js';
-import { filterKeys, nonEmpty, sameJson } from '../../support/json.js';
+import { isKind } from '../../kube/kinds.js';
+import { describeObject, isDeleting, type KubeObject, LAST_APPLIED, type Stored } from '../../kube/objects.js';
+import { CliError } from '../../util/errors.js';
+import { filterKeys, nonEmpty, sameJson } from '../../util/json.js';
 
 const TRIES = 5;
 
@@ -18,55 +19,54 @@ export interface Part {
   desired: KubeObject;
   /** Annotations that a later `kubectl apply` is not to remove. */
   marks?: Record<string, string>;
-  /** Where the worker moves: the Deployment whose settings it takes along. */
+  /** Where the worker moves: the Deployment whose tuning it takes along. */
   former?: KubeObject;
 }
 
-export function readPart(client: KubeClient, { desired }: Part): Promise<Stored | undefined> {
-  return client.get(kindOf(desired), desired.metadata.name, desired.metadata.namespace);
+/**
+ * No step if it is as it should be. The API server checks it now, so that a refusal comes before any change. `going`
+ * are deleted by an earlier step.
+ */
+export async function planPart(client: KubeClient, part: Part, going: readonly Stored[]): Promise<Step[]> {
+  const live = await readPart(client, part.desired);
+  const subject = describeObject(part.desired);
+  const run = async (): Promise<void> =>
+    awaitServed(client, await write(client, part, await readPart(client, part.desired)));
+  if (going.some(({ metadata }) => metadata.uid === live?.metadata.uid))
+    return [{ description: `create ${subject}`, run }];
+  if (live && isDeleting(live)) {
+    const next = isKind(live, CRD)
+      ? 'Finish the command that began that, such as "teamspace uninstall"'
+      : 'Wait until it is gone';
+    throw new CliError(`${subject} is being deleted, so nothing was changed. ${next}, and run this command again`);
+  }
+  const team = live && isKind(live, NAMESPACE) && live.metadata.labels?.[Label.team];
+  if (team)
+    throw new CliError(
+      `${subject} is TeamSpace ${team}'s, so nothing was changed. The installation needs it for itself`,
+    );
+  const description = `${live ? 'update' : 'create'} ${subject}`;
+  try {
+    if (sameContent(await write(client, part, live, { dryRun: true }), live)) return [];
+  } catch (error) {
+    if (hasStatus(error, 400, 403, 422))
+      throw new CliError(`the API server would refuse to ${description}, so nothing was changed: ${explain(error)}`);
+    // Its namespace or its role may be yet to be made.
+    if (!hasStatus(error, 404)) throw error;
+  }
+  return [{ description, run }];
 }
 
-/** No step if it is as it should be. The API server judges it now, so that a refusal comes before any change. */
-export async function planPart(client: KubeClient, part: Part, live: Stored | undefined): Promise<Step[]> {
-  const description = `${live ? 'update' : 'create'} ${describeObject(part.desired)}`;
-  try {
-    if (sameContent(await dryRun(client, part, live), live)) return [];
-  } catch (error) {
-    // Its namespace or its role is yet to be made.
-    if (!hasStatus(error, 404)) {
-      if (!hasStatus(error, 400, 403, 422)) throw error;
-      throw new Failure(`the API server would refuse to ${description}, so nothing was changed: ${explain(error)}`);
+async function write(client: KubeClient, part: Part, live: Stored | undefined, options = {}): Promise<Stored> {
+  for (let tries = TRIES; ; tries--) {
+    try {
+      return await client[live ? 'replace' : 'create'](kindOf(part.desired), merged(part, live), options);
+    } catch (error) {
+      // A controller may have written the status since.
+      if (!hasStatus(error, 409) || tries === 1) throw error;
+      live = await readPart(client, part.desired);
     }
   }
-  return [applyStep(client, part, description)];
-}
-
-export function applyStep(client: KubeClient, part: Part, description: string): Step {
-  const kind = kindOf(part.desired);
-  const run = async (): Promise<void> => {
-    for (let tries = TRIES; ; tries--) {
-      try {
-        const live = await readPart(client, part);
-        await (live ? client.replace(kind, merged(part, live)) : client.create(kind, merged(part, live)));
-        return await awaitServed(client, part.desired);
-      } catch (error) {
-        if (!hasStatus(error, 409) || tries === 1) throw error;
-      }
-    }
-  };
-  return { description, run };
-}
-
-function dryRun(client: KubeClient, part: Part, live: Stored | undefined): Promise<KubeObject> {
-  const { name, namespace } = part.desired.metadata;
-  const object = merged(part, live);
-  const path = `${pathOf(kindOf(object), { name: live && name, namespace })}?dryRun=All`;
-  const send = (body: KubeObject): Promise<KubeObject> => client.json({ method: live ? 'PUT' : 'POST', path, body });
-  // A controller may have written the status since.
-  return send(object).catch(async (error: unknown) => {
-    if (!live || !hasStatus(error, 409)) throw error;
-    return send(merged(part, await readPart(client, part)));
-  });
 }
 
 function sameContent(a: KubeObject, b: KubeObject | undefined): boolean {
@@ -96,7 +96,7 @@ function merged({ desired, marks, former }: Part, live: KubeObject | undefined):
 }
 
 /** The replicas, resources and flags are the user's to tune, like all that the release does not set, such as placement. */
-export function keepTuning(desired: k8s.DeploymentSpec, live: k8s.DeploymentSpec): k8s.DeploymentSpec {
+function keepTuning(desired: k8s.DeploymentSpec, live: k8s.DeploymentSpec): k8s.DeploymentSpec {
   const [ours, theirs] = [desired.template, live.template];
   const [worker] = ours.spec?.containers as [k8s.Container];
   const { args = [], ...running } = theirs.spec?.containers.find(({ name }) => name === worker.name) ?? worker;

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { withInstallFlags } from '../../../charts/flags.js';
 import { duration, examples, usingCluster, withClusterFlags } from '../../cli/flags.js';
+import { io } from '../../util/io.js';
 import type { InstallFlags } from './install.js';
 
 export function addInstall(program: Command): void {
@@ -23,6 +24,6 @@ export function addInstall(program: Command): void {
     .action(async (flags: InstallFlags) => {
       // Loaded late, like every use of cdk8s-plus, which the worker would otherwise carry in memory.
       const { install } = await import('./install.js');
-      process.exitCode = await usingCluster(flags, (client) => install(client, flags));
+      io().exitCode = await usingCluster(flags, (client) => install(client, flags));
     });
 }

@@ -5,28 +5,33 @@
  * are narrowed only after that, since they tell a second run what is left to clear up. It is confined before it gains one.
  */
 import { installationObjects } from '../../../charts/installation.js';
-import { type InstallProps, resolveOptions } from '../../../charts/options.js';
-import { crdProblem, newerCrd } from '../../api/crd.js';
+import { resolveOptions } from '../../../charts/options.js';
+import { newerCrd, unusableCrd } from '../../api/crd.js';
 import { crdName } from '../../api/definition.js';
-import type { InstallOptions } from '../../api/installation.js';
+import type { InstallOptions, InstallProps } from '../../api/installation.js';
 import { definitionsOf } from '../../api/kinds.js';
-import { Annotation, Label, PolicyName, WORKER_NAME } from '../../api/names.js';
+import { Annotation, PolicyName, VERSION, WORKER_NAME } from '../../api/names.js';
+import { TEAMSPACE_CLASS } from '../../api/teamspace-class.js';
+import { TEAMSPACE_GRANT } from '../../api/teamspace-grant.js';
 import { TEAMSPACE } from '../../api/teamspace.js';
+import { note } from '../../cli/output.js';
 import { flagsFor, reinstall } from '../../installation/advice.js';
-import { deletion, isAmong, listParts, type Step, WORKLOAD } from '../../installation/parts.js';
+import { planClearUp } from '../../installation/clear-up.js';
+import { Holdings } from '../../installation/holdings.js';
+import { planMigration } from '../../installation/migrate.js';
+import { deletion, isAmong, listParts, type Step, WORKER_KINDS } from '../../installation/parts.js';
 import { findInstallation, type Installation } from '../../installation/read.js';
-import { CLUSTER_ROLE_BINDING, CRD, LEASE, NAMESPACE, type RoleBinding } from '../../kube/builtin.js';
+import { CLUSTER_ROLE_BINDING, CRD, LEASE, type RoleBinding } from '../../kube/builtin.js';
 import { type KubeClient, serverTime } from '../../kube/client.js';
 import { identityOf, isKind } from '../../kube/kinds.js';
-import { describeObject, isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
-import { mapConcurrently } from '../../support/async.js';
-import { Exit, Failure } from '../../support/errors.js';
-import { applyStep, type Part, planPart, readPart } from './apply.js';
-import { planClearUp } from './clear-up.js';
-import { readDeclarations } from './holdings.js';
+import type { KubeObject, Stored } from '../../kube/objects.js';
+import { ifPresent } from '../../kube/read.js';
+import { mapConcurrently } from '../../util/async.js';
+import { CliError, Exit } from '../../util/errors.js';
+import { sameJson } from '../../util/json.js';
+import { planPart } from './apply.js';
 import { defaultImpacts, optionImpacts, policyImpacts } from './impact.js';
-import { type Installed, readInstalled } from './installed.js';
-import { optionsInUse } from './recover.js';
+import { chooseOptions, type Installed, readInstalled } from './options.js';
 
 const CONCURRENCY = 4;
 
@@ -43,36 +48,36 @@ export async function planInstall(client: KubeClient, given: InstallProps, inClu
   // A bad value is refused before the cluster is asked anything.
   resolveOptions(given);
   const installation = await findInstallation(client);
+  const migration = (options: InstallOptions): Promise<Step[]> =>
+    planMigration(client, installation, options, { release: given.storageVersion === VERSION, progress: note });
+  if (isOnlyMigration(installation, given) && inCluster === undefined) {
+    const { options, deployment } = installation;
+    return { options, deployment: deployment !== undefined, steps: await migration(options), impacts: [] };
+  }
   refuseOthers(installation, given);
   if (given.policies && !installation.servesPolicies)
-    throw new Failure('admission policies need Kubernetes 1.30 or later. Leave out --policies', Exit.usage);
-  const [parts, declarations] = await Promise.all([listParts(client), readDeclarations(client)]);
-  const installed = readInstalled(installation, parts);
-  const asked = withChanges(installed.options, given);
-  // An earlier release's record does not tell an option that was left out from one that was switched off.
-  const inUse = await optionsInUse(client, asked, declarations);
-  if (installed.predatesGiven && inUse.copySecrets && !asked.copySecrets)
-    throw new Failure(
-      'teams still have copies of Secrets, though the installation does not allow them. Give --copy-secrets to keep them, or --no-copy-secrets to delete them',
-      Exit.usage,
-    );
-  const recovered = installed.predatesGiven ? {} : inUse;
-  const options = withChanges(asked, recovered);
+    throw new CliError('admission policies need Kubernetes 1.30 or later. Leave out --policies', Exit.usage);
+  const [parts, teams, classes, grants] = await Promise.all([
+    listParts(client),
+    client.listIfServed(TEAMSPACE),
+    client.listIfServed(TEAMSPACE_CLASS),
+    client.listIfServed(TEAMSPACE_GRANT),
+  ]);
+  const [installed, holdings] = [readInstalled(installation, parts), new Holdings(client, teams)];
+  const { options, recovered } = await chooseOptions(installed, given, holdings, grants);
   const deployment = inCluster ?? (installed.inCluster || given.image !== undefined);
 
-  const desired = installationObjects(options).filter((object) => deployment || !isAmong(WORKLOAD)(object));
+  const desired = installationObjects(options).filter((object) => deployment || !isAmong(WORKER_KINDS)(object));
   const former = parts.filter((part) => bindsFormerAccount(part, options.namespace));
-  const apply = (objects: KubeObject[]): Promise<Step[]> =>
-    planParts(
-      client,
-      objects.map((object) => ({
-        desired: object,
-        former: installed.deployment,
-        marks: isTeamCrd(object) ? { [Annotation.workerImage]: deployment ? options.image : '' } : undefined,
-      })),
-      former,
-    );
-  const clearUp = await planClearUp(client, options, declarations.teams, installed.rules, given);
+  const apply = async (objects: KubeObject[]): Promise<Step[]> => {
+    const steps = await mapConcurrently(objects, CONCURRENCY, (object) => {
+      const isTeamCrd = object.metadata.name === crdName(TEAMSPACE);
+      const marks = isTeamCrd ? { [Annotation.workerImage]: deployment ? options.image : '' } : undefined;
+      return planPart(client, { desired: object, marks, former: installed.deployment }, former);
+    });
+    return steps.flat();
+  };
+  const clearUp = await planClearUp(client, options, holdings, given, installed.rules);
   const removals = obsolete(parts, desired, options).map((part) => deletion(client, part));
   const steps = [
     ...(await apply(desired.filter(isAmong([CRD])))),
@@ -81,44 +86,46 @@ export async function planInstall(client: KubeClient, given: InstallProps, inClu
     ...former.map((binding) => deletion(client, binding)),
     ...(await apply(desired.filter((object) => !isKind(object, CRD)))),
     ...removals,
+    ...(await migration(options)),
   ];
 
   const guardsNodes = parts.some(({ metadata }) => metadata.name === PolicyName.nodeAccess);
   const impacts = [
     ...flagsFor(recovered).map((flag) => `Teams use an option that was left out, so it is given again: ${flag}`),
     ...releaseImpacts(installation, installed, options, deployment),
-    ...optionImpacts(installed.options, options, declarations, serverTime(client)),
+    ...optionImpacts(installed.options, options, { teams, classes, grants }, serverTime(client)),
     ...(options.policies && !guardsNodes ? await policyImpacts(client) : []),
-    ...(installed.predatesGiven ? await defaultImpacts(client, declarations) : []),
+    ...(installed.predatesGiven ? await defaultImpacts(client, teams, classes) : []),
     ...clearUp.map(({ description }) => `It will ${description}`),
     ...(removals.length > 0 ? [`It will delete ${removals.length} of the installation's objects, listed above`] : []),
   ];
   return { options, deployment, steps, impacts };
 }
 
-function withChanges(options: InstallOptions, changes: InstallProps): InstallOptions {
-  return resolveOptions({ ...options, ...changes, given: [...(options.given ?? []), ...Object.keys(changes)] });
-}
-
-function isTeamCrd({ metadata }: KubeObject): boolean {
-  return metadata.name === crdName(TEAMSPACE);
+/** Neither Helm nor a GitOps tool rewrites objects, and doing that for them changes nothing that they own. */
+function isOnlyMigration({ release, gitOps, options, teamCrd }: Installation, given: InstallProps): boolean {
+  const isCurrent = !unusableCrd(TEAMSPACE, teamCrd);
+  return Boolean(release ?? gitOps) && isCurrent && sameJson(given, { storageVersion: options.storageVersion });
 }
 
 function refuseOthers(installation: Installation, given: InstallProps): void {
   const { release, gitOps } = installation;
   const flags = flagsFor(given).join(' ');
+  const move = given.storageVersion
+    ? `\nThen move the objects with: teamspace install --storage-version ${given.storageVersion}`
+    : '';
   if (gitOps) {
     const step = release
       ? `Change the chart's version and values in the source of the release ${release.name}${flags && `, to match ${flags}`}`
       : `Commit this release's chart, or the output of "teamspace manifests${flags && ` ${flags}`}" with the options that are there now`;
     const stale = `If it no longer does, remove its labels and annotations from the CRD ${crdName(TEAMSPACE)}, and from the worker's ClusterRole, ServiceAccount and Deployment`;
-    throw new Failure(
-      `${gitOps} manages this installation and would undo a change, so nothing was changed. ${step}. ${stale}`,
+    throw new CliError(
+      `${gitOps} manages this installation and would undo a change, so nothing was changed. ${step}. ${stale}${move}`,
     );
   }
   if (release)
-    throw new Failure(
-      `this installation is the Helm release ${release.name}, so nothing was changed. In a checkout of this release, run: ${reinstall(installation, given)}`,
+    throw new CliError(
+      `this installation is the Helm release ${release.name}, so nothing was changed. In a checkout of this release, run: ${reinstall(installation, given)}${move}`,
     );
 }
 
@@ -126,29 +133,6 @@ function bindsFormerAccount(part: Stored, namespace: string): boolean {
   if (!isKind(part, CLUSTER_ROLE_BINDING) || part.metadata.name !== WORKER_NAME) return false;
   const { subjects = [] } = part as Stored<RoleBinding>;
   return subjects.some((subject) => subject.name === WORKER_NAME && subject.namespace !== namespace);
-}
-
-/** `going` are deleted by an earlier step. */
-async function planParts(client: KubeClient, parts: Part[], going: readonly Stored[]): Promise<Step[]> {
-  const steps = await mapConcurrently(parts, CONCURRENCY, async (part) => {
-    const live = await readPart(client, part);
-    const subject = describeObject(part.desired);
-    if (going.some(({ metadata }) => metadata.uid === live?.metadata.uid))
-      return [applyStep(client, part, `create ${subject}`)];
-    if (live && isDeleting(live)) {
-      const next = isKind(live, CRD)
-        ? 'Finish the command that began that, such as "teamspace uninstall"'
-        : 'Wait until it is gone';
-      throw new Failure(`${subject} is being deleted, so nothing was changed. ${next}, and run this command again`);
-    }
-    const team = live && isKind(live, NAMESPACE) && live.metadata.labels?.[Label.team];
-    if (team)
-      throw new Failure(
-        `${subject} is TeamSpace ${team}'s, so nothing was changed. The installation needs it for itself`,
-      );
-    return planPart(client, part, live);
-  });
-  return steps.flat();
 }
 
 /** What another release or other options had. The policies go last. */
@@ -164,12 +148,9 @@ function releaseImpacts(
   options: InstallOptions,
   deployment: boolean,
 ): string[] {
-  const present = definitionsOf(options).flatMap((definition) => {
-    const read = crds.get(definition);
-    return read?.state === 'present' ? [[definition, read.value] as const] : [];
-  });
-  const isUpgrade = present.some(([definition, crd]) => crdProblem(definition, crd));
-  const newer = present.flatMap(([definition, crd]) => newerCrd(definition, crd) ?? []);
+  const present = definitionsOf(options).filter((definition) => ifPresent(crds.get(definition)));
+  const isUpgrade = present.some((definition) => unusableCrd(definition, ifPresent(crds.get(definition))));
+  const newer = present.flatMap((definition) => newerCrd(definition, ifPresent(crds.get(definition))) ?? []);
   const keepsImage = deployment && installed.deployment && options.image === installed.options.image;
   const { namespace } = installed.options;
   return [

@@ -1,18 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type ClusterFlags, examples, subject, usingCluster, withClusterFlags } from '../../cli/flags.js';
-import { json, note, print, yaml } from '../../cli/output.js';
+import { type ClusterFlags, examples, outputOption, subject, usingCluster, withClusterFlags } from '../../cli/flags.js';
+import { formatted, note, print } from '../../cli/output.js';
 import { listCsv, listTable, otherAccessTable } from './format.js';
-import { type ListOptions, listTeams, SORT_KEYS, type SortKey } from './list.js';
+import { type ListOptions, listTeams, SORT_KEYS } from './list.js';
 
-interface Flags extends ClusterFlags {
-  selector?: string;
+interface Flags extends ClusterFlags, Omit<ListOptions, 'className' | 'ready'> {
   class?: string;
-  member?: ListOptions['member'];
-  groupBy?: string;
   ready?: string;
   notReady?: boolean;
-  overQuota?: boolean;
-  sortBy: SortKey;
   output: string;
 }
 
@@ -25,7 +20,7 @@ export function addList(program: Command): void {
       'only teams in whose namespace a RoleBinding names this one, such as User:kim, and their access elsewhere. Repeat it for their groups',
       (text: string, earlier: ListOptions['member'] = []) => [...earlier, subject(text)],
     )
-    .option('--group-by <key>', 'totals for each class, parent or label:KEY', groupKey)
+    .addOption(groupByOption())
     .option('--class <name>', 'only teams of this class; "" for those with none')
     .addOption(new Option('--ready [boolean]', 'only teams that are Ready').choices(['true', 'false']).preset('true'))
     .addOption(new Option('--not-ready', 'only teams that are not, or are above their budget').conflicts('ready'))
@@ -35,9 +30,7 @@ export function addList(program: Command): void {
         .choices(SORT_KEYS)
         .default('name'),
     )
-    .addOption(
-      new Option('-o, --output <format>', 'the format').choices(['table', 'json', 'yaml', 'csv']).default('table'),
-    )
+    .addOption(outputOption('table', 'json', 'yaml', 'csv'))
     .addHelpText(
       'after',
       examples(
@@ -49,15 +42,11 @@ export function addList(program: Command): void {
       ),
     )
     .action(async (flags: Flags) => {
-      const { selector, class: className, overQuota, member, groupBy, sortBy, output } = flags;
+      const { selector, class: className, overQuota, member, output } = flags;
       const ready = flags.notReady ? false : flags.ready === undefined ? undefined : flags.ready === 'true';
       const isFiltered = [selector, className, ready, overQuota, member].some((filter) => filter !== undefined);
-      const listing = await usingCluster(flags, (client) =>
-        listTeams(client, { selector, className, ready, overQuota, member, groupBy, sortBy }),
-      );
-      if (output === 'json') print(json(listing));
-      else if (output === 'yaml') print(yaml(listing));
-      else if (output === 'csv') print(listCsv(listing));
+      const listing = await usingCluster(flags, (client) => listTeams(client, { ...flags, className, ready }));
+      if (output !== 'table') print(formatted(output, listing, listCsv));
       else {
         if (listing.teams.length > 0) print(listTable(listing, Date.now()));
         else note(isFiltered ? 'No TeamSpace matches.' : 'No TeamSpaces were found.');
@@ -67,7 +56,9 @@ export function addList(program: Command): void {
     });
 }
 
-function groupKey(text: string): string {
-  if (/^(class|parent|label:.+)$/.test(text)) return text;
-  throw new InvalidArgumentError('Write class, parent or label:KEY.');
+export function groupByOption(): Option {
+  return new Option('--group-by <key>', 'totals for each class, parent or label:KEY').argParser((text) => {
+    if (/^(class|parent|label:.+)$/.test(text)) return text;
+    throw new InvalidArgumentError('Write class, parent or label:KEY.');
+  });
 }

@@ -1,26 +1,25 @@
 /** Teams, with their use against their quota. */
-import { sumOf } from '../../api/amounts.js';
 import { currentReason, isReady } from '../../api/conditions.js';
 import { Label, QUOTA_NAME } from '../../api/names.js';
 import { parseQuantity } from '../../api/quantity.js';
+import { type ResourceList, sumOf } from '../../api/resource-list.js';
 import type { BudgetStatus, GrantEntry, TeamSpace } from '../../api/teamspace.js';
-import { overBudget } from '../../controllers/teamspace/budget.js';
-import { claimOf } from '../../controllers/teamspace/claimed.js';
-import { openGrants } from '../../controllers/teamspace/grants.js';
-import { currentUse, overQuota } from '../../controllers/teamspace/usage.js';
+import { COLUMN_KEYS } from '../../cli/amounts.js';
+import { selectTeams } from '../../cli/select.js';
+import { type Binding, bindingsOf, type Someone } from '../../inspect/bindings.js';
 import { RESOURCE_QUOTA, type ResourceQuota } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
-import { hasStatus } from '../../kube/errors.js';
+import { ignoreForbidden } from '../../kube/errors.js';
 import { isDeleting } from '../../kube/objects.js';
-import { entry, nonEmpty } from '../../support/json.js';
-import { type LabelledTeam, labelsFromParent, labelsOf, lineageOf } from '../../worker/team-labels.js';
-import { type Binding, bindingsOf, type Someone } from './access.js';
-import { selectTeams } from './select.js';
+import { type LabelledTeam, labelsFromParent, labelsOf, lineageOf } from '../../manager/team-labels.js';
+import { overBudget } from '../../team/budget/allocate.js';
+import { openGrants } from '../../team/grants/overlay.js';
+import { claimOf } from '../../team/model/claim.js';
+import { currentUse, excessUse } from '../../team/quota/usage.js';
+import { entry, groupBy, nonEmpty } from '../../util/json.js';
 
-/** The quota keys that have a column. */
-export const COLUMN_KEYS = { pods: 'pods', cpu: 'requests.cpu', memory: 'requests.memory' } as const;
 export const SORT_KEYS = ['name', 'class', 'age', 'pods', 'cpu', 'memory'] as const;
-export type SortKey = (typeof SORT_KEYS)[number];
+type SortKey = (typeof SORT_KEYS)[number];
 
 export interface Usage {
   hard: Record<string, string>;
@@ -42,6 +41,8 @@ export interface TeamRow extends Usage {
   deletionGrace?: string;
   /** Those that have not ended. */
   grants?: GrantEntry[];
+  borrowed?: ResourceList;
+  asleep?: true;
   createdAt?: string;
   labels: Record<string, string>;
   namespaceLabels?: Record<string, string>;
@@ -76,36 +77,45 @@ export interface ListOptions {
   sortBy: SortKey;
 }
 
-export async function listTeams(client: KubeClient, options: ListOptions): Promise<Listing> {
-  const [{ selected, all }, quotas, bindings] = await Promise.all([
-    selectTeams(client, options.selector),
+/** The teams that the selector matches, each with its row, and all that there are. */
+export async function readRows(
+  client: KubeClient,
+  selector?: string,
+): Promise<{ found: [TeamSpace, TeamRow][]; all: LabelledTeam[] }> {
+  const [{ selected, all }, quotas] = await Promise.all([
+    selectTeams(client, selector),
     // A status is only as fresh as the worker, so it stands in only for a reader who may not list quotas.
     client
       .list(RESOURCE_QUOTA, { labelSelector: Label.team, fieldSelector: `metadata.name=${QUOTA_NAME}` })
-      .catch((error: Error) => (hasStatus(error, 403) ? undefined : Promise.reject(error))),
-    options.member && bindingsOf(client, options.member),
+      .catch(ignoreForbidden),
   ]);
   const byNamespace = new Map(quotas?.map((quota) => [quota.metadata.namespace, quota]));
   const byName = new Map(all.map((each) => [each.team.metadata.name, each]));
-  const rows = selected.map(({ team, namespaceLabels }) => ({
-    ...rowOf(team, byNamespace.get(team.status?.namespace), byName),
-    namespaceLabels,
-  }));
+  const found = selected.map(({ team, namespaceLabels }): [TeamSpace, TeamRow] => [
+    team,
+    { ...rowOf(team, byNamespace.get(team.status?.namespace), byName), namespaceLabels },
+  ]);
+  return { found, all };
+}
+
+export async function listTeams(client: KubeClient, options: ListOptions): Promise<Listing> {
+  const [{ found, all }, bindings] = await Promise.all([
+    readRows(client, options.selector),
+    options.member && bindingsOf(client, options.member),
+  ]);
+  const rows = found.map(([, row]) => row);
   if (!bindings) return arrange(rows, options);
 
-  const held = new Map<string | undefined, TeamRow['access']>();
-  for (const { namespace, ...access } of bindings.namespaced)
-    if (!held.get(namespace)?.push(access)) held.set(namespace, [access]);
+  const held = groupBy(bindings.namespaced, ({ namespace }) => namespace);
+  const reached = rows.flatMap((row) => {
+    const access = held.get(row.namespace)?.map(({ role, binding }) => ({ role, binding }));
+    return access ? [{ ...row, access }] : [];
+  });
   const ofTeams = new Set(all.map(({ team }) => team.status?.namespace));
+  const elsewhere = bindings.namespaced.filter(({ namespace }) => !ofTeams.has(namespace));
   return {
-    ...arrange(
-      rows.map((row) => ({ ...row, access: held.get(row.namespace) })).filter(({ access }) => access),
-      options,
-    ),
-    otherAccess: [
-      ...(bindings.clusterWide ?? []),
-      ...bindings.namespaced.filter(({ namespace }) => !ofTeams.has(namespace)),
-    ],
+    ...arrange(reached, options),
+    otherAccess: [...(bindings.clusterWide ?? []), ...elsewhere],
     unread: bindings.clusterWide ? undefined : ['ClusterRoleBindings'],
   };
 }
@@ -132,19 +142,19 @@ export function rowOf(
     deletionPolicy: status?.deletionPolicy,
     deletionGrace: status?.deletionGrace,
     grants: nonEmpty(openGrants(team)),
+    borrowed: status?.borrowed,
+    asleep: status?.sleep?.asleep || undefined,
     createdAt: metadata.creationTimestamp,
     labels: metadata.labels ?? {},
     parentLabels: nonEmpty(labelsFromParent(teams?.get(parent ?? ''))),
     hard,
     used,
-    overQuota: [...overQuota(hard, used), ...overBudget(status?.budget).map((excess) => `budget ${excess}`)],
+    overQuota: [...excessUse(hard, used), ...overBudget(status?.budget).map((excess) => `budget ${excess}`)],
   };
 }
 
-export function arrange(
-  rows: readonly TeamRow[],
-  { className, ready, overQuota, groupBy, sortBy }: ListOptions,
-): Listing {
+export function arrange(rows: readonly TeamRow[], options: ListOptions): Listing {
+  const { className, ready, overQuota, groupBy, sortBy } = options;
   const sorted = rows
     .filter((row) => className === undefined || (row.className ?? '') === className)
     // A parent that is above its budget stays Ready, and yet nothing in its family can grow until a person acts.
@@ -161,16 +171,17 @@ function totalsOf(rows: readonly TeamRow[]): Totals {
 }
 
 function grouped(rows: readonly TeamRow[], by: string): Listing['groups'] {
-  const groups = new Map<string, TeamRow[]>();
-  for (const row of rows) {
-    const label = entry(
-      { ...row.parentLabels, ...labelsOf({ team: { metadata: row }, namespaceLabels: row.namespaceLabels }) },
-      by.slice('label:'.length),
-    );
-    const name = (by === 'class' ? row.className : by === 'parent' ? (row.parent ?? row.name) : label) ?? '';
-    if (!groups.get(name)?.push(row)) groups.set(name, [row]);
-  }
-  return [...groups].sort(([a], [b]) => ascending(a, b)).map(([name, teams]) => ({ name, ...totalsOf(teams) }));
+  return groupsOf(rows, by).map(([name, teams]) => ({ name, ...totalsOf(teams) }));
+}
+
+export function groupsOf<Row extends TeamRow>(rows: readonly Row[], by: string): [name: string, teams: Row[]][] {
+  const groups = groupBy(rows, (row) => {
+    if (by === 'class') return row.className ?? '';
+    if (by === 'parent') return row.parent ?? row.name;
+    const own = labelsOf({ team: { metadata: row }, namespaceLabels: row.namespaceLabels });
+    return entry({ ...row.parentLabels, ...own }, by.slice('label:'.length)) ?? '';
+  });
+  return [...groups].sort(([a], [b]) => ascending(a, b));
 }
 
 /** Children follow their parent, if that is shown, and keep their order. */

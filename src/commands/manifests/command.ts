@@ -1,8 +1,8 @@
 import { App } from 'cdk8s';
 import type { Command } from 'commander';
 import { withInstallFlags } from '../../../charts/flags.js';
-import type { InstallProps } from '../../../charts/options.js';
 import { SystemdUnit } from '../../../charts/systemd.js';
+import type { InstallProps } from '../../api/installation.js';
 import { examples } from '../../cli/flags.js';
 import { print } from '../../cli/output.js';
 

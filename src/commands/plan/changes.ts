@@ -1,51 +1,32 @@
-/** Plays the worker's actions on copies of the live objects, and says what they came to. It is pure. */
-import { JsonPatch } from 'cdk8s';
-import type { Action } from '../../apply/actions.js';
-import { bodyFields, type ChildKind, findDrift, undo } from '../../apply/drift.js';
-import { subjectId } from '../../controllers/teamspace/members.js';
+/** What the worker's writes came to: a change for each object, and who gains, loses or keeps a role. It is pure. */
+import { inPreferredVersion } from '../../api/kinds.js';
+import { Label } from '../../api/names.js';
+import type { Removal } from '../../api/teamspace.js';
+import { bodyFields, type ChildKind } from '../../apply/drift.js';
 import { type ConfigMap, ROLE_BINDING, type RoleBinding } from '../../kube/builtin.js';
-import { identityOf, isKind } from '../../kube/kinds.js';
-import { type KubeObject, LAST_APPLIED, type PatchOperation } from '../../kube/objects.js';
-import { entry, filterKeys, mapValues, nonEmpty, sameJson } from '../../support/json.js';
-import type { AccessChange, Holder, ObjectChange } from './report.js';
+import { type KubeObject, LAST_APPLIED, type Metadata } from '../../kube/objects.js';
+import { UNASSIGNED } from '../../simulate/memory.js';
+import type { Outcome } from '../../simulate/simulation.js';
+import { isRequesterBinding, subjectId, subjectKey } from '../../team/model/members.js';
+import { entry, filterKeys, mapValues, nonEmpty, sameJson } from '../../util/json.js';
+import { some } from '../../util/text.js';
+import { type AccessChange, type Holder, type ObjectChange, type PlanItem, title, warn } from './report.js';
 
-/** The live objects, by `identityOf`. */
-export type ObjectMap = Map<string, KubeObject>;
+const SPEC: readonly string[] = ['spec'];
+const SIMULATED_UID = new RegExp(`${UNASSIGNED}-\\d{20}`, 'g');
 
-export function objectMap(objects: readonly KubeObject[]): ObjectMap {
-  return new Map(objects.map((object) => [identityOf(object, object.metadata), object]));
-}
-
-/** Actions on other kinds than `kinds`, such as the owner's finalizer, are bookkeeping, and are left out. */
-export function play(
-  actions: readonly Action<unknown>[],
-  live: ObjectMap,
-  kinds: readonly ChildKind[],
-  isAdopted: (object: KubeObject) => boolean,
-): { changes: ObjectChange[]; after: ObjectMap } {
-  const after = new Map(live);
-  const touched = new Map<string, ChildKind>();
-  for (const action of actions) {
-    if (action.type === 'store' || action.type === 'confirm' || (action.type === 'patch' && action.subresource))
-      continue;
-    const kind =
-      kinds.find((candidate) => candidate === action.kind) ?? kinds.find((candidate) => isKind(action.kind, candidate));
-    if (!kind) continue;
-    const id = identityOf(kind, action.object.metadata);
-    const current = after.get(id);
-    touched.set(id, kind);
-    if (action.type === 'delete') after.delete(id);
-    else if (action.type === 'apply') after.set(id, current ? applied(kind, action.object, current) : action.object);
-    else after.set(id, patched(current ?? action.object, action.operations));
-  }
-  const changes = [...touched].flatMap(([id, kind]): ObjectChange[] => {
-    const before = live.get(id);
-    const found = changeOf(before, after.get(id), bodyFields(kind, before, after.get(id)));
+/** Of the objects that the owner wrote, in the order of its first write to each. */
+export function changesOf(
+  { writes }: Outcome,
+  isAdopted: (before: KubeObject, after: KubeObject) => boolean = () => false,
+): ObjectChange[] {
+  return [...writes.values()].flatMap(({ kind: written, before, after }): ObjectChange[] => {
+    const kind: ChildKind = { body: [], ...written };
+    const found = changeOf(before, after, bodyFields(kind, before, after));
     if (!found) return [];
     const change = kind.confidential ? withoutValues(found) : found;
-    return [before && change.after && isAdopted(before) ? { ...change, action: 'adopt' } : change];
+    return [before && after && isAdopted(before, after) ? { ...change, action: 'adopt' } : change];
   });
-  return { changes, after };
 }
 
 function withoutValues(change: ObjectChange): ObjectChange {
@@ -60,45 +41,14 @@ function withoutValues(change: ObjectChange): ObjectChange {
   return { ...change, before: hide(before), after: hide(after) };
 }
 
-/** Only what has drifted is rewritten, so neither the server's defaults nor its spelling show up as changes. */
-function applied(kind: ChildKind, desired: KubeObject, live: KubeObject): KubeObject {
-  const { labels = {}, annotations = {} } = live.metadata;
-  return patched(
-    { ...live, metadata: { ...live.metadata, labels, annotations } },
-    undo(findDrift(kind, desired, live)),
-  );
-}
-
-function patched(object: KubeObject, operations: readonly PatchOperation[]): KubeObject {
-  // The library refuses the key `__proto__`, which is a fine name for a file, so it goes by another meanwhile.
-  const rename = (from: string, to: string, value: unknown): KubeObject =>
-    JSON.parse(JSON.stringify(value).replaceAll(`"${from}":`, `"${to}":`)) as KubeObject;
-  const steps = operations.map((step) => {
-    const path = step.path.replace(/\/__proto__$/, '$& ');
-    if (step.op === 'copy') return JsonPatch.copy(step.from, path);
-    return step.op === 'remove' ? JsonPatch.remove(path) : JsonPatch[step.op](path, step.value);
-  });
-  return rename('__proto__ ', '__proto__', JsonPatch.apply(rename('__proto__', '__proto__ ', object), ...steps));
-}
-
 /** `undefined` if the two are the same in their labels, annotations, owners and `body`. */
-export function changeOf(
-  live: KubeObject | undefined,
-  wanted: KubeObject | undefined,
-  body: readonly string[],
-): ObjectChange | undefined {
+export function changeOf(live?: KubeObject, wanted?: KubeObject, body = SPEC): ObjectChange | undefined {
   const [before, after] = [live, wanted].map((object) => object && shown(object, body));
   const either = after ?? before;
   if (!either || sameJson(before, after)) return undefined;
   const { name, namespace } = either.metadata;
-  return {
-    action: !before ? 'create' : after ? 'change' : 'remove',
-    kind: either.kind,
-    name,
-    namespace,
-    before,
-    after,
-  };
+  const action = !before ? 'create' : after ? 'change' : 'remove';
+  return { action, kind: either.kind, name, namespace, before, after };
 }
 
 function shown(object: KubeObject, body: readonly string[]): KubeObject {
@@ -111,9 +61,10 @@ function shown(object: KubeObject, body: readonly string[]): KubeObject {
     ownerReferences: nonEmpty(ownerReferences),
   };
   return {
-    apiVersion: object.apiVersion,
+    apiVersion: inPreferredVersion(object).apiVersion,
     kind: object.kind,
-    metadata,
+    // What tells one new object's UID from another's means nothing outside the simulation.
+    metadata: JSON.parse(JSON.stringify(metadata).replaceAll(SIMULATED_UID, UNASSIGNED)) as Metadata,
     ...filterKeys(object, (key) => body.includes(key)),
   };
 }
@@ -125,23 +76,54 @@ function shown(object: KubeObject, body: readonly string[]): KubeObject {
 export function accessChanges(changes: readonly ObjectChange[], existing: readonly RoleBinding[] = []): AccessChange[] {
   const changed = changes.filter(({ kind }) => kind === ROLE_BINDING.kind);
   const untouched = existing.filter(({ metadata }) => !changed.some(({ name }) => name === metadata.name));
-  const grants = (side: 'before' | 'after'): Map<string, Holder> =>
+  const holders = (side: 'before' | 'after'): Map<string, Holder> =>
     holdersOf([...untouched, ...changed.flatMap((change) => change[side] ?? [])]);
-  const [before, after] = [grants('before'), grants('after')];
+  const [before, after] = [holders('before'), holders('after')];
   return [
-    ...[...before].filter(([id]) => !after.has(id)).map(([, grant]) => ({ change: 'lose' as const, ...grant })),
-    ...[...after].filter(([id]) => !before.has(id)).map(([, grant]) => ({ change: 'gain' as const, ...grant })),
+    ...[...before].filter(([id]) => !after.has(id)).map(([, holder]) => ({ change: 'lose' as const, ...holder })),
+    ...[...after].filter(([id]) => !before.has(id)).map(([, holder]) => ({ change: 'gain' as const, ...holder })),
   ];
 }
 
 /** Each subject once for each role. */
-export function holdersOf(bindings: Iterable<KubeObject>): Map<string, Holder> {
+export function holdersOf(bindings: readonly KubeObject[]): Map<string, Holder> {
   return new Map(
-    ([...bindings] as RoleBinding[]).flatMap(({ metadata, roleRef, subjects = [] }) =>
-      subjects.map(({ kind, name, namespace = kind === 'ServiceAccount' ? metadata.namespace : undefined }) => {
-        const subject = { kind, name, namespace };
-        return [`${roleRef.kind} ${roleRef.name} ${subjectId(subject)}`, { role: roleRef.name, subject }] as const;
-      }),
-    ),
+    (bindings as RoleBinding[])
+      .filter((binding) => !isRequesterBinding(binding))
+      .flatMap(({ metadata, roleRef, subjects = [] }) =>
+        subjects.map(({ kind, name, namespace = kind === 'ServiceAccount' ? metadata.namespace : undefined }) => {
+          const subject = { kind, name, namespace };
+          return [`${roleRef.kind} ${roleRef.name} ${subjectId(subject)}`, { role: roleRef.name, subject }] as const;
+        }),
+      ),
   );
+}
+
+/** For access that a change seems to end, and does not. */
+export function noteKept(item: PlanItem, holders: readonly Holder[], cause: string): void {
+  if (holders.length === 0) return;
+  item.keptAccess = [...(item.keptAccess ?? []), ...holders];
+  warn(item, `${cause}: ${some(holders.map(({ subject, role }) => `${title(subject)} keeps ${role}`))}.`);
+}
+
+/**
+ * Those who lose a role, and whom the worker leaves in a binding that is not declared: one who is still a member, the
+ * namespace's own ServiceAccounts, and for a day those of a missing class or parent. `bindings` are as the plan leaves them.
+ */
+export function noteOutsideBindings(
+  item: PlanItem,
+  changes: readonly ObjectChange[],
+  bindings: readonly KubeObject[],
+  removals: readonly Removal[] = [],
+): void {
+  const losers = accessChanges(changes).flatMap((one) => (one.change === 'lose' ? subjectKey(one.subject) : []));
+  const outside = bindings.filter(({ metadata }) => !metadata.labels?.[Label.team]);
+  const holders = [...holdersOf(outside).values()].filter(({ subject }) => losers.includes(subjectKey(subject)));
+  const waitOf = ({ subject }: Holder): string | undefined =>
+    removals.find((removal) => removal.subject === subjectKey(subject))?.waitsUntil;
+  for (const until of new Set(holders.map(waitOf))) {
+    const wait = until ? ` until ${until}, in case the class or the parent comes back` : '';
+    const kept = holders.filter((holder) => waitOf(holder) === until);
+    noteKept(item, kept, `A RoleBinding that is not declared stays as it is${wait}`);
+  }
 }

@@ -3,7 +3,8 @@ import { wantsColour } from '../../cli/colour.js';
 import { type ClusterFlags, examples, usingCluster, withClusterFlags, workerNamespaceOption } from '../../cli/flags.js';
 import { type InputFlags, usingInput, withInputFlags } from '../../cli/input-flags.js';
 import { json, note, print } from '../../cli/output.js';
-import { Exit, Failure } from '../../support/errors.js';
+import { Exit, CliError } from '../../util/errors.js';
+import { io } from '../../util/io.js';
 import { FINDINGS } from './report.js';
 
 const EXIT_CODES = { unchanged: Exit.good, changed: Exit.wrong, unknown: Exit.unknown };
@@ -53,19 +54,17 @@ function findings(text: string, earlier: readonly Finding[] = []): Finding[] {
 function run(flags: Flags): Promise<void> {
   const { output, summary, selector, failOn } = flags;
   if (selector !== undefined && !flags.prune)
-    throw new Failure('-l limits --prune. Add that, or leave it out', Exit.usage);
-  if (summary && output === 'json') throw new Failure('--summary is for people. Leave out that or -o json', Exit.usage);
+    throw new CliError('-l limits --prune. Add that, or leave it out', Exit.usage);
+  if (summary && output === 'json')
+    throw new CliError('--summary is for people. Leave out that or -o json', Exit.usage);
   const prune = flags.prune ? { labelSelector: selector } : undefined;
   return usingInput(flags, (loaded, progress) =>
     usingCluster(flags, async (client) => {
-      const [{ planInput }, { planText }, { planMarkdown, planSummary }] = await Promise.all([
-        import('./plan.js'),
-        import('./format.js'),
-        import('./summary.js'),
-      ]);
-      const report = await planInput(loaded, { client, workerNamespace: flags.namespace, progress, prune });
+      const { planInput } = await import('./plan.js');
+      const { planText, planMarkdown, planSummary } = await import('./format.js');
+      const report = await planInput(loaded, { client, namespace: flags.namespace, progress, prune });
       const found = failOn?.some((name) => report.items.some(FINDINGS[name]));
-      process.exitCode =
+      io().exitCode =
         !failOn || report.verdict === 'unknown' ? EXIT_CODES[report.verdict] : found ? Exit.wrong : Exit.good;
       if (output === 'json') print(json(report));
       else if (output === 'markdown') print(planMarkdown(report, !summary));

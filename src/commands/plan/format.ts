@@ -1,10 +1,10 @@
-/** A plan for people: a diff for each object, and then what it comes to. */
+/** A plan for people: a diff for each object, or a line for each team, for a terminal or a comment on a pull request. */
 import { structuredPatch } from 'diff';
 import { paint, type Style } from '../../cli/colour.js';
-import { printable, yaml } from '../../cli/output.js';
-import { keyOf } from '../../kube/objects.js';
-import { isRecord } from '../../support/json.js';
-import type { AccessChange, ObjectChange, PlanItem, PlanReport } from './report.js';
+import { table, yaml } from '../../cli/output.js';
+import { groupBy, isRecord } from '../../util/json.js';
+import { printable } from '../../util/text.js';
+import { type AccessChange, changesRules, type ObjectChange, type PlanItem, type PlanReport, title } from './report.js';
 
 const CONTEXT_LINES = 3;
 /** Finding the shortest diff takes time in the square of this. Past it, the whole object is shown as replaced. */
@@ -16,11 +16,13 @@ const ACTIONS = {
   adopt: ['>', 'cyan'],
 } as const;
 const FIRST_KEYS = ['name', 'namespace', 'metadata'];
+/** A comment on GitHub holds 65,536 characters. */
+const LONGEST_COMMENT = 60_000;
 
 type Line = [style: Style, text: string];
 
 export function planText(report: PlanReport, colour: boolean): string {
-  const lines = [...report.items.flatMap(section), ...conclusion(report)];
+  const lines = [...report.items.flatMap(section), ...footer(report)];
   return lines
     .map(([style, text]) => {
       // A name with a line break in it must not be able to forge a line of the plan.
@@ -28,10 +30,6 @@ export function planText(report: PlanReport, colour: boolean): string {
       return colour ? paint(style, safe) : safe;
     })
     .join('\n');
-}
-
-export function title({ kind, ...address }: Pick<PlanItem, 'kind' | 'name' | 'namespace'>): string {
-  return `${kind} ${keyOf(address)}`;
 }
 
 function section(item: PlanItem): Line[] {
@@ -95,7 +93,7 @@ function parentsOf(lines: readonly string[], index: number): string[] {
   return keys;
 }
 
-function conclusion(report: PlanReport): Line[] {
+function footer(report: PlanReport): Line[] {
   const { items } = report;
   const list = (heading: string, linesOf: (item: PlanItem) => Line[]): Line[] => {
     const lines = items.flatMap((item) =>
@@ -115,22 +113,86 @@ function conclusion(report: PlanReport): Line[] {
   ];
 }
 
-export function totals({ verdict, summary, items }: PlanReport): string {
+function totals({ verdict, summary, items }: PlanReport): string {
   const warned = items.filter(({ warnings }) => warnings).length;
   const counts = `${summary.create} to create, ${summary.change} to change, ${summary.remove} to remove, ${summary.adopt} to adopt`;
-  const troubles = [
-    ...(summary.overQuota > 0 ? [` ${summary.overQuota} over quota.`] : []),
-    ...(summary.stalled > 0 ? [` ${summary.stalled} stalled.`] : []),
-    ...(warned > 0 ? [` ${warned} with a warning.`] : []),
-  ];
+  const troubles = { 'over quota': summary.overQuota, stalled: summary.stalled, 'with a warning': warned };
   const outcome = {
     unchanged: 'No changes.',
     changed: `Plan: ${counts}.`,
     unknown: `The plan is not complete: ${summary.unknown} of ${items.length} could not be read. So far: ${counts}.`,
   }[verdict];
-  return outcome + troubles.join('');
+  return [outcome, ...Object.entries(troubles).flatMap(([what, n]) => (n > 0 ? `${n} ${what}.` : []))].join(' ');
 }
 
 function accessLine({ change, role, subject }: AccessChange): Line {
   return [change === 'gain' ? 'green' : 'red', `${title(subject)} ${change}s ${role}`];
+}
+
+/** What needs attention comes first. */
+function rowsOf({ items }: PlanReport): string[][] {
+  const rows = items.map((item) => [title(item), changeSummary(item), accessSummary(item), attentionOf(item)]);
+  return rows
+    .filter(([, ...cells]) => cells.some(Boolean))
+    .sort((a, b) => Number(Boolean(b[3])) - Number(Boolean(a[3])))
+    .map((row) => row.map((cell) => printable(cell).replaceAll('\n', ' ') || '-'));
+}
+
+function changeSummary({ kind, changes }: PlanItem): string {
+  const own = changes.find((change) => change.kind === kind && change.action !== 'change');
+  if (own) return own.action;
+  return [...groupBy(changes, ({ action }) => action)]
+    .map(([action, alike]) => `${action} ${[...new Set(alike.map((change) => change.kind))].join(', ')}`)
+    .join('; ');
+}
+
+function accessSummary({ access, changes }: PlanItem): string {
+  const gains = access.filter(({ change }) => change === 'gain').length;
+  const losses = access.length - gains;
+  const rules = changes.some(changesRules);
+  return [gains && `+${gains}`, losses && `-${losses}`, rules && 'rules'].filter(Boolean).join(' ');
+}
+
+function attentionOf({ stalled, overQuota, unknown, warnings = [] }: PlanItem): string {
+  const over = overQuota.length > 0 && `Over quota: ${overQuota.join(', ')}.`;
+  return [unknown, stalled && `${stalled.reason}.`, over, ...warnings].filter(Boolean).join(' ');
+}
+
+export function planSummary(report: PlanReport): string {
+  const rows = rowsOf(report);
+  return (
+    (rows.length > 0 ? `${table([['OBJECT', 'CHANGES', 'ACCESS', 'ATTENTION'], ...rows])}\n\n` : '') + totals(report)
+  );
+}
+
+/** Backticks that the text cannot close. */
+function fenceFor(text: string, least: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
+}
+
+/**
+ * Within a code span, users' text can make no link or mention. A code element would not do: addresses in it become links.
+ * A bar goes between spans, since renderers differ on how one is escaped in a cell.
+ */
+function inert(text: string): string {
+  const span = (part: string): string => `${fenceFor(part, 1)} ${part} ${fenceFor(part, 1)}`;
+  return text.split('|').map(span).join('&#124;');
+}
+
+export function planMarkdown(report: PlanReport, withDiff: boolean): string {
+  const lines = rowsOf(report).map((row) => `| ${row.map(inert).join(' | ')} |`);
+  let room = LONGEST_COMMENT;
+  const shown = lines.filter((line) => (room -= line.length + 1) > 0);
+  const diff = withDiff && lines.length > 0 ? planText(report, false) : '';
+  const fence = fenceFor(diff, 3);
+  // A diff is coloured by the first character of a line. A dash further in is that of a YAML list.
+  const details = `<details><summary>The diff</summary>\n\n${fence}diff\n${diff.replace(/^( {2}| {6})([-+]) /gm, '$2$1 ')}\n${fence}\n\n</details>`;
+  const cut = shown.length < lines.length || (diff && details.length > room);
+  return [
+    `**${totals(report)}**`,
+    shown.length > 0 && ['| Object | Changes | Access | Attention |', '| --- | --- | --- | --- |', ...shown].join('\n'),
+    cut ? 'The rest is too long for a comment. Run `teamspace plan` to see it.' : diff && details,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }

@@ -1,18 +1,16 @@
 /** What a change of a namespace's labels means for the pods in it. What cannot be checked is a warning too. */
 import { Label } from '../../api/names.js';
 import { nodeAccessMode, nodeAccessOf } from '../../api/node-access.js';
-import { POD_SECURITY_LEVELS } from '../../api/settings.js';
-import { findNodeAccess } from '../../controllers/node-access/workloads.js';
+import { POD_SECURITY_LEVELS } from '../../api/spec-fields.js';
+import { findNodeAccess } from '../../controllers/node-access/reconciler.js';
 import { stillCounts } from '../../controllers/webapp/rollout.js';
 import { NAMESPACE, POD } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
 import { explain } from '../../kube/errors.js';
 import { pathOf } from '../../kube/kinds.js';
-import { some } from '../verify/check.js';
+import { some } from '../../util/text.js';
 
-type Labels = Record<string, string | undefined>;
-
-export interface Relabelling {
+interface Relabelling {
   namespace: string;
   before: Record<string, string>;
   after: Record<string, string>;
@@ -44,7 +42,7 @@ export async function podSecurityWarnings(client: KubeClient, change: Relabellin
     }));
     if (!pods.some(({ matters }) => matters)) return [];
     refusedForCertain = pods.flatMap(({ name, matters, reachesNode }) => (level && matters && reachesNode ? name : []));
-    const warnings = await dryRun(client, namespace, after);
+    const warnings = await dryRun(client, change);
     // The server names one pod for each set of causes, as `web (and 2 other pods): hostPort`.
     const refusals = warnings.filter((text) =>
       pods.some(({ name, matters }) => text.startsWith(`${name} (and `) || (matters && text.startsWith(`${name}: `))),
@@ -64,7 +62,7 @@ export async function podSecurityWarnings(client: KubeClient, change: Relabellin
 }
 
 /** Only the API server knows its version of the standards, its default and its exemptions. */
-async function dryRun(client: KubeClient, name: string, after: Labels): Promise<string[]> {
+async function dryRun(client: KubeClient, { namespace: name, after }: Relabelling): Promise<string[]> {
   const keys = [Label.podSecurity, Label.podSecurityVersion];
   const warnings: string[] = [];
   await client.within({ onWarning: (text) => warnings.push(text) }).text({

@@ -1,69 +1,102 @@
-/** What deleting a team that is missing from the input would do. It asks the worker's own plan for a deletion. */
-import { FINALIZER, Label } from '../../api/names.js';
-import type { TeamSpace } from '../../api/teamspace.js';
-import { actionsOf } from '../../apply/actions.js';
-import { unreadable } from '../../apply/status.js';
-import { TEAM_BINDING } from '../../controllers/teamspace/children.js';
-import { namespaceOutcome } from '../../controllers/teamspace/deletion.js';
-import { failedRead } from '../../controllers/teamspace/observe.js';
-import { planTeam } from '../../controllers/teamspace/plan.js';
-import { classProtectionOf } from '../../controllers/teamspace/protection.js';
-import { NAMESPACES, TEAMS } from '../../controllers/teamspace/watches.js';
-import { POD, ROLE_BINDING, VOLUME_CLAIM } from '../../kube/builtin.js';
-import type { KubeClient } from '../../kube/client.js';
+/** `--prune`: what is missing from the input is deleted, and the record that the worker stores tells of each namespace. */
+import { TEAMSPACE_CLAIM } from '../../api/teamspace-claim.js';
+import { TEAMSPACE_CLASS } from '../../api/teamspace-class.js';
+import { type TeamSpace, TEAMSPACE } from '../../api/teamspace.js';
+import type { Reader } from '../../apply/reader.js';
+import { refuseBadSelector } from '../../cli/select.js';
+import { CLASSES, TEAMS } from '../../informers/watches.js';
+import { NAMESPACE, POD, VOLUME_CLAIM } from '../../kube/builtin.js';
+import type { KubeClient, Selector } from '../../kube/client.js';
 import { explain } from '../../kube/errors.js';
 import type { Kind } from '../../kube/kinds.js';
-import { type Stored, timestamp } from '../../kube/objects.js';
+import { describeObject, isDeleting, type KubeObject } from '../../kube/objects.js';
 import { attempt, ifPresent } from '../../kube/read.js';
-import { filterKeys } from '../../support/json.js';
-import { some } from '../verify/check.js';
-import { observeAsReader } from '../verify/observe.js';
-import { accessChanges, changeOf, holdersOf, objectMap, play } from './changes.js';
-import { noteKept } from './kept-access.js';
-import { itemOf, noteObstacle, type PlanItem, warn } from './report.js';
-import type { TeamContext } from './team.js';
+import type { Simulation } from '../../simulate/simulation.js';
+import { TEAM_BINDING } from '../../team/model/children.js';
+import { claimOf } from '../../team/model/claim.js';
+import { targetNamespace } from '../../team/model/spec.js';
+import { some } from '../../util/text.js';
+import { accessChanges, changeOf, changesOf, holdersOf, noteKept } from './changes.js';
+import {
+  type Context,
+  itemOf,
+  noteReadiness,
+  orUnknown,
+  type PlanItem,
+  type Subject,
+  subjectsOf,
+  warn,
+} from './report.js';
+import { listBindings, type Team } from './team.js';
 
-export async function forecastDeletion(team: Stored<TeamSpace>, { view, setup, now }: TeamContext): Promise<PlanItem> {
-  const item = itemOf(team, changeOf(team, undefined, ['spec']));
-  const metadata = { ...team.metadata, deletionTimestamp: timestamp(now), finalizers: [FINALIZER] };
-  const observation = await observeAsReader({ ...team, metadata }, view, setup, { now });
-  noteObstacle(item, failedRead(observation));
-  const { name, deleteAfter } = namespaceOutcome(observation, { now });
-  const found = observation.target && ifPresent(observation.target);
-  const namespace = found?.ownership.ours ? found.namespace : undefined;
-  const where = namespace?.metadata.name ?? '';
-  const read = namespace && (await attempt(view.client.list(ROLE_BINDING, { namespace: where })));
-  if (read?.state === 'unknown') noteObstacle(item, unreadable(`the RoleBindings in ${where}`, read.error));
-  const bindings = (read && ifPresent(read)) ?? [];
-  if ((team.spec?.deletionPolicy ?? classProtectionOf(observation)?.deletionPolicy) === 'Forbid') {
+/** A team that was made for a claim is in nobody's files. Most claims come from pipelines, so only labels can tell those that are. */
+export async function missing(input: readonly Subject[], selector: Selector, client: KubeClient): Promise<Subject[]> {
+  const named = new Set(input.map(({ object }) => describeObject(object)));
+  const stored = [
+    ...(await client.list(TEAMSPACE_CLASS, selector).catch(refuseBadSelector)),
+    ...(await client.list(TEAMSPACE, selector)).filter((team) => !claimOf(team)),
+    ...(selector.labelSelector ? await client.listIfServed(TEAMSPACE_CLAIM, selector) : []),
+  ];
+  return stored.flatMap((object) => (named.has(describeObject(object)) || isDeleting(object) ? [] : removal(object)));
+}
+
+function removal<T extends KubeObject>(object: T, through?: string): Subject<T> {
+  return { object, through, change: changeOf(object, undefined) };
+}
+
+/** Gives the teams that are to go: those that are missing, and those of the claims that are. */
+export async function simulateDeletions(gone: readonly Subject[], simulation: Simulation): Promise<Team[]> {
+  const [teams, claims] = [subjectsOf(gone, TEAMSPACE), subjectsOf(gone, TEAMSPACE_CLAIM)];
+  // A claim takes its team along only while its parent is there.
+  for (const { object } of claims) await simulation.delete(object);
+  if (claims.length > 0) await simulation.settle();
+  const allowed = teams.filter(({ object }) => !isForbidden(object, simulation.reader));
+  for (const { object } of [...allowed, ...subjectsOf(gone, TEAMSPACE_CLASS)]) await simulation.delete(object);
+  const claimed = claims.flatMap(({ object: claim }) =>
+    [...simulation.outcomeOf(claim).writes.values()].map(({ before }) =>
+      removal(before as TeamSpace, describeObject(claim)),
+    ),
+  );
+  return [...teams, ...claimed];
+}
+
+/** As our admission policies decide. */
+function isForbidden({ spec, status }: TeamSpace, reader: Reader): boolean {
+  const className = spec?.className ?? status?.applied?.className ?? '';
+  const ofClass = reader.cached(CLASSES, className)?.spec?.defaults?.deletionPolicy;
+  const policies = spec?.deletionPolicy ? [spec.deletionPolicy] : [status?.classProtection?.deletionPolicy, ofClass];
+  return policies.includes('Forbid');
+}
+
+export async function deletionItem(subject: Team, { simulation, cluster }: Context): Promise<PlanItem> {
+  const [item, team, where] = [itemOf(subject), subject.object, targetNamespace(subject.object)];
+  const outcome = simulation.outcomeOf(team);
+  const { outcome: fate, uid = team.status?.namespaceUID, deleteAfter } = outcome.namespace ?? {};
+  if (outcome.readiness?.error) noteReadiness(item, outcome.readiness);
+  const found = orUnknown(item, `namespace ${where}`, await attempt(cluster.get(NAMESPACE, where)));
+  const namespace = found?.metadata.uid === uid ? found : undefined;
+  const bindings = namespace ? await listBindings(item, fate === 'Deleted' ? cluster : simulation.client, where) : [];
+  const left = simulation.reader.cached(TEAMS, team.metadata.name);
+  if (left && !isDeleting(left)) {
     const message = 'It is missing from the input, and deletionPolicy Forbid refuses its deletion.';
-    view.assumeStays(TEAMS, team.metadata.name);
     noteKept(item, [...holdersOf(bindings).values()], 'The team stays');
     return { ...item, stalled: { reason: 'DeletionForbidden', message } };
   }
-  if (!namespace) return item;
+  if (!namespace || !fate) return item;
 
-  if (name === 'Deleted' || name === 'Scheduled') {
+  if (fate === 'Deleted' || fate === 'Scheduled') {
     item.changes.push(...[changeOf(namespace, undefined, []) ?? []].flat());
     const when = deleteAfter ? `at ${deleteAfter}, unless the team comes back` : 'at once';
-    const contents = await Promise.all([POD, VOLUME_CLAIM].map((kind) => count(view.client, kind, where)));
+    const contents = await Promise.all([POD, VOLUME_CLAIM].map((kind) => count(cluster, kind, where)));
     warn(item, `Namespace ${where} is deleted ${when}, with its Secrets and all else: ${contents.join('; ')}.`);
-  } else if (name === 'Retained') item.notes.push(`Namespace ${where} is retained, with all that is in it.`);
-  // The teams that are planned next find the namespace as this leaves it. In its grace period it is still charged.
-  if (name === 'Deleted') {
-    view.assumeGone(NAMESPACES, where);
+  } else if (fate === 'Retained') item.notes.push(`Namespace ${where} is retained, with all that is in it.`);
+  if (fate === 'Deleted') {
     item.access = accessChanges(bindings.flatMap((binding) => changeOf(binding, undefined, TEAM_BINDING.body) ?? []));
     return item;
   }
-  const actions = actionsOf(planTeam(observation, { resync: false, now }));
-  const { changes, after } = play(actions, objectMap(bindings), [TEAM_BINDING], () => false);
-  if (name === 'Retained') {
-    const labels = filterKeys(namespace.metadata.labels, (key) => key !== Label.team);
-    view.assume(NAMESPACES, { ...namespace, metadata: { ...namespace.metadata, labels } });
-  }
-  item.access = accessChanges(changes, bindings);
+  item.access = accessChanges(changesOf(outcome), bindings);
   const cause = `Namespace ${where} stays ${deleteAfter ? 'until then' : 'with no TeamSpace'}, and so do RoleBindings`;
-  noteKept(item, [...holdersOf(after.values()).values()], cause);
+  noteKept(item, [...holdersOf(bindings).values()], cause);
   return item;
 }
 

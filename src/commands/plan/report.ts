@@ -1,15 +1,26 @@
 /** What a plan says. `-o json` prints it as it is. */
-import type { Verdict } from '../../apply/status.js';
+import { type Readiness, unreadable } from '../../apply/status.js';
+import type { ObjectViolation } from '../../inspect/violations.js';
 import { ROLE } from '../../kube/builtin.js';
-import { isKind } from '../../kube/kinds.js';
-import type { KubeObject } from '../../kube/objects.js';
-import { sameJson } from '../../support/json.js';
+import type { KubeClient } from '../../kube/client.js';
+import { isKind, type Kind } from '../../kube/kinds.js';
+import { keyOf, type KubeObject } from '../../kube/objects.js';
+import { ifPresent, type Read } from '../../kube/read.js';
+import type { Simulation } from '../../simulate/simulation.js';
+import { sameJson } from '../../util/json.js';
 
-export interface ObjectChange {
-  action: 'create' | 'change' | 'remove' | 'adopt';
+interface Named {
   kind: string;
   name: string;
   namespace?: string;
+}
+
+export function title({ kind, ...address }: Named): string {
+  return `${kind} ${keyOf(address)}`;
+}
+
+export interface ObjectChange extends Named {
+  action: 'create' | 'change' | 'remove' | 'adopt';
   /** Both are without the status, and without the metadata that the server assigns. */
   before?: KubeObject;
   after?: KubeObject;
@@ -17,7 +28,7 @@ export interface ObjectChange {
 
 export interface Holder {
   role: string;
-  subject: { kind: string; name: string; namespace?: string };
+  subject: Named;
 }
 
 export interface AccessChange extends Holder {
@@ -25,10 +36,7 @@ export interface AccessChange extends Holder {
 }
 
 /** What becomes of one object of our kinds. */
-export interface PlanItem {
-  kind: string;
-  name: string;
-  namespace?: string;
+export interface PlanItem extends Named {
   /** For one that is not in the input: the object there that reaches it. */
   through?: string;
   /** To the object itself first, and then what the worker would do. */
@@ -40,8 +48,10 @@ export interface PlanItem {
   deletesAt?: string;
   /** `pods 5/3` for each key whose use would be above its limit. */
   overQuota: string[];
+  /** What would break a rule, and does not now. */
+  violations?: ObjectViolation[];
   /** Why the worker would not apply the spec. */
-  stalled?: Pick<Verdict, 'reason' | 'message'>;
+  stalled?: Pick<Readiness, 'reason' | 'message'>;
   /** The read that failed. The changes are then not all there are. */
   unknown?: string;
   /** What a reviewer must not miss, such as all that a deletion destroys. */
@@ -61,6 +71,7 @@ export const FINDINGS = {
   'over-quota': ({ overQuota }: PlanItem): boolean => overQuota.length > 0,
   delete: ({ kind, changes, deletesAt }: PlanItem): boolean =>
     deletesAt !== undefined || changes.some((change) => change.kind === kind && change.action === 'remove'),
+  rules: ({ violations }: PlanItem): boolean => violations !== undefined,
   access: ({ access, keptAccess, changes }: PlanItem): boolean =>
     access.length > 0 || keptAccess !== undefined || changes.some(changesRules),
 };
@@ -75,17 +86,45 @@ export function warn(item: PlanItem, warning: string): void {
   item.warnings = [...(item.warnings ?? []), warning];
 }
 
-export function itemOf({ kind, metadata }: KubeObject, own: ObjectChange | undefined, through?: string): PlanItem {
-  const { name, namespace } = metadata;
-  return { kind, name, namespace, through, changes: own ? [own] : [], access: [], overQuota: [], notes: [] };
+/** An object that the plan covers. */
+export interface Subject<T extends KubeObject = KubeObject> {
+  /** As the input would leave it, with the status that it has now. */
+  object: T;
+  change?: ObjectChange;
+  /** For an object that is not in the input: the one there that reaches it. */
+  through?: string;
+  notes?: string[];
 }
 
-export function noteObstacle(item: PlanItem, obstacle: Verdict | undefined): void {
-  if (!obstacle) return;
-  const { state, reason, message, error } = obstacle;
+export function subjectsOf<T extends KubeObject>(subjects: readonly Subject[], kind: Kind<T>): Subject<T>[] {
+  return subjects.filter(({ object }) => isKind(object, kind)) as Subject<T>[];
+}
+
+export function keyIn({ object }: Subject): string {
+  return keyOf(object.metadata);
+}
+
+export function itemOf({ object, change, through, notes = [] }: Subject, readiness?: Readiness): PlanItem {
+  const named = { kind: object.kind, name: object.metadata.name, namespace: object.metadata.namespace };
+  const item = { ...named, through, changes: change ? [change] : [], access: [], overQuota: [], notes: [...notes] };
+  noteReadiness(item, readiness);
+  return item;
+}
+
+/** What waits for others is no news. What is Ready for another reason than the usual has ended. */
+export function noteReadiness(item: PlanItem, readiness: Readiness | undefined): void {
+  if (!readiness || readiness.state === 'progressing' || readiness.reason === 'Applied') return;
+  const { state, reason, message, error } = readiness;
   if (error !== undefined) item.unknown = message;
+  else if (state === 'ready') item.notes.push(message);
   else if (state === 'paused') item.notes.push(`${reason}: ${message}`);
   else item.stalled = { reason, message };
+}
+
+/** What was read. If it could not be, the item is not complete. */
+export function orUnknown<T>(item: PlanItem, what: string, read: Read<T>): T | undefined {
+  if (read.state === 'unknown') item.unknown = unreadable(what, read.error).message;
+  return ifPresent(read);
 }
 
 export function reportOf(items: PlanItem[]): PlanReport {
@@ -98,4 +137,14 @@ export function reportOf(items: PlanItem[]): PlanReport {
   }
   const changed = items.some(({ changes }) => changes.length > 0);
   return { verdict: summary.unknown > 0 ? 'unknown' : changed ? 'changed' : 'unchanged', summary, items };
+}
+
+export interface Context {
+  simulation: Simulation;
+  /** The cluster as it is. */
+  cluster: KubeClient;
+  /** Whether the installation has the admission policies. */
+  policies: boolean;
+  /** The cluster is asked once, if at all. */
+  kindsWithRules: () => Promise<Kind[]>;
 }

@@ -1,225 +1,190 @@
-/** What the worker would do for one team. */
+/** What the plan says of one team: what its reconciles wrote, and what a reviewer should know besides. */
+import { findCondition } from '../../api/conditions.js';
 import { Annotation, Label, QUOTA_NAME } from '../../api/names.js';
+import { keysAbove, type ResourceList, sumOf } from '../../api/resource-list.js';
 import type { TeamSpace } from '../../api/teamspace.js';
-import { type Action, actionsOf } from '../../apply/actions.js';
-import { unreadable } from '../../apply/status.js';
-import type { View } from '../../apply/view.js';
-import { TEAM_NAMESPACE } from '../../controllers/teamspace/children.js';
-import { defaultsConflict } from '../../controllers/teamspace/conclude.js';
-import { describeGrant } from '../../controllers/teamspace/conclude-grants.js';
-import type { TeamSetup } from '../../controllers/teamspace/declaration.js';
-import { targetNamespace } from '../../controllers/teamspace/ownership.js';
-import { planTeam, type TeamPlan } from '../../controllers/teamspace/plan.js';
-import { countUse, isCountedFromPods } from '../../controllers/teamspace/pod-use.js';
-import { overQuota } from '../../controllers/teamspace/usage.js';
-import { byNamespace, NAMESPACES, TEAMS } from '../../controllers/teamspace/watches.js';
-import { teamDefaults } from '../../controllers/webapp/fit.js';
-import { NAMESPACE, type Namespace, RESOURCE_QUOTA, type ResourceQuota, ROLE_BINDING } from '../../kube/builtin.js';
+import { isOwnedBy } from '../../apply/actions.js';
+import type { Reader } from '../../apply/reader.js';
+import type { Readiness } from '../../apply/status.js';
+import { countUse } from '../../controllers/teamspace/observe-budget.js';
+import { fitTo } from '../../controllers/webapp/fit.js';
+import { byNamespace, byParent, TEAMS } from '../../informers/watches.js';
+import { NAMESPACE, RESOURCE_QUOTA, ROLE_BINDING, type RoleBinding } from '../../kube/builtin.js';
+import type { KubeClient } from '../../kube/client.js';
 import { identityOf, isKind } from '../../kube/kinds.js';
-import { describeObject, isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
-import { attempt, ifPresent } from '../../kube/read.js';
-import { entry, sameJson } from '../../support/json.js';
-import { observeAsReader } from '../verify/observe.js';
-import { accessChanges, changeOf, type ObjectMap, objectMap, play } from './changes.js';
-import { noteOutsideBindings } from './kept-access.js';
-import { OverlayView } from './overlay.js';
+import { describeObject, isDeleting } from '../../kube/objects.js';
+import { attempt } from '../../kube/read.js';
+import type { Outcome, Simulation } from '../../simulate/simulation.js';
+import { oldestFirst, overBudget } from '../../team/budget/allocate.js';
+import { targetNamespace } from '../../team/model/spec.js';
+import { ownershipOf } from '../../team/namespace/ownership.js';
+import { isCountedFromPods } from '../../team/quota/count.js';
+import { DEFAULTS_CONFLICT } from '../../team/quota/limit-range.js';
+import { overQuota } from '../../team/quota/usage.js';
+import { entry, sameJson } from '../../util/json.js';
+import { accessChanges, changeOf, changesOf, noteOutsideBindings } from './changes.js';
 import { nodeAccessWarnings, podSecurityWarnings } from './pod-security.js';
-import { BEING_DELETED, type Proposal, reachedThrough, UNASSIGNED } from './proposal.js';
-import { itemOf, noteObstacle, type PlanItem, warn } from './report.js';
+import { type Context, itemOf, noteReadiness, orUnknown, type PlanItem, type Subject, warn } from './report.js';
+import { noteViolations, violationsOfChanges, violationsOfRules } from './rules.js';
 
-export interface TeamContext {
-  view: OverlayView;
-  setup: TeamSetup;
-  /** Whether the installation has the admission policies. */
-  policies: boolean;
-  now: number;
-}
+export type Team = Subject<TeamSpace>;
 
-export interface TeamForecast {
+export interface TeamResult {
   item: PlanItem;
-  /** The team and its namespace as they would be, if it would have one. */
-  teamNamespace?: {
-    team: Stored<TeamSpace>;
-    namespace: Stored<Namespace>;
-    /** Whether something changes that the team's WebApps are made from. */
-    affectsApps: boolean;
-  };
+  /** As it would be. Unset if it would have no namespace. */
+  team?: TeamSpace;
+  used?: ResourceList;
+  /** Whether something changes that the team's WebApps are made from. */
+  affectsApps?: boolean;
 }
 
-export async function forecastTeam(proposal: Proposal<TeamSpace>, context: TeamContext): Promise<TeamForecast> {
-  const { object: team, change, through, notes, overBudget = [] } = proposal;
-  const { view, setup, now } = context;
-  const item: PlanItem = {
-    ...itemOf(team, change, through),
-    notes: [...notes],
-    overQuota: overBudget.map((excess) => `budget ${excess}`),
-  };
-  if (isDeleting(team)) return { item: { ...item, notes: [BEING_DELETED] } };
-
-  let observation = await observeAsReader(team, view, setup, { now });
-  let plan = planTeam(observation, { resync: false, now });
-  noteObstacle(item, plan.obstacle);
-  const unconsented = observation.target && ifPresent(observation.target);
-  if (
-    plan.obstacle?.reason === 'NamespaceConflict' &&
-    unconsented?.ownership.ours === false &&
-    !unconsented.ownership.holder &&
-    !unconsented.namespace.metadata.annotations?.[Annotation.adopt]
-  ) {
-    observation = await observeAsReader(team, withConsent(view, unconsented.namespace, team), setup, { now });
-    plan = planTeam(observation, { resync: false, now });
-    item.notes.push('The changes in the namespace are those that consent would bring.');
-    if (plan.obstacle?.error) noteObstacle(item, plan.obstacle);
-    else if (plan.obstacle)
-      item.notes.push(`With consent it would report ${plan.obstacle.reason}: ${plan.obstacle.message}`);
+/** For a namespace that awaits consent, the plan shows what consent would bring. It gives what each such team reports without. */
+export async function giveConsent(teams: readonly Team[], simulation: Simulation): Promise<Map<string, Readiness>> {
+  const { client, reader } = simulation;
+  const conflicts = new Map<string, Readiness>();
+  for (const { object: team } of teams) {
+    const { readiness } = simulation.outcomeOf(team);
+    if (readiness?.reason !== 'NamespaceConflict') continue;
+    const namespace = await client.get(NAMESPACE, targetNamespace(team));
+    if (!namespace || namespace.metadata.annotations?.[Annotation.adopt]) continue;
+    const ownership = ownershipOf(team, namespace, competitorsOf(team, reader));
+    if (ownership.ours || ownership.holder) continue;
+    conflicts.set(team.metadata.name, readiness);
+    const annotations = { ...namespace.metadata.annotations, [Annotation.adopt]: team.metadata.name };
+    await client.replace(NAMESPACE, { ...namespace, metadata: { ...namespace.metadata, annotations } });
+    simulation.enqueue(team);
   }
-  item.notes.push(...defaultsConflict(observation, plan).map(({ message }) => message));
-  item.notes.push(...plan.resolution.grants.map((grant) => `${describeGrant(grant)}.`));
-  if (plan.resolution.expiry?.due) {
-    item.changes = [changeOf(team, undefined, ['spec']) ?? []].flat();
-    const expired = `It has expired, so the worker deletes it, and ${namespaceFate(plan)}.`;
-    item.notes.push(expired);
+  await simulation.settle();
+  return conflicts;
+}
+
+function competitorsOf(team: TeamSpace, reader: Reader): TeamSpace[] {
+  const requesters = reader.cachedByIndex(TEAMS, byNamespace(targetNamespace(team)));
+  return requesters.filter(({ metadata }) => metadata.name !== team.metadata.name);
+}
+
+export async function teamResult(subject: Team, context: Context, conflict?: Readiness): Promise<TeamResult> {
+  const [{ object: before }, { simulation, cluster }] = [subject, context];
+  const [item, outcome, name] = [itemOf(subject), simulation.outcomeOf(before), targetNamespace(before)];
+  const { readiness, plan, writes } = outcome;
+  if (isDeleting(before)) return { item };
+  const team = simulation.reader.cached(TEAMS, before.metadata.name);
+  if (!team) {
+    const expired = `It has expired, so the worker deletes it, and ${namespaceFate(outcome)}.`;
     warn(item, expired);
-    return { item };
+    return { item: { ...item, changes: [changeOf(before, undefined) ?? []].flat(), notes: [...item.notes, expired] } };
   }
-  if (observation.target?.state === 'present') noteExpiry(item, team, plan);
-  await noteCompetingTeams(item, team, view);
-  if (plan.obstacle?.state === 'paused' && team.spec && plan.origin) {
-    const resumed = await forecastTeam(
-      reachedThrough({ ...team, spec: { ...team.spec, suspend: false } }, ''),
-      context,
-    );
-    const differing = resumed.item.changes.map(({ action, kind, name }) => `${action} ${kind} ${name}`);
-    if (differing.length > 0)
-      warn(item, `It is suspended, and not as declared. Resuming would ${differing.join(', ')}.`);
+  noteBudget(item, team, simulation.reader);
+  noteReadiness(item, conflict ?? readiness);
+  if (conflict) {
+    item.notes.push('The changes in the namespace are those that consent would bring.');
+    if (readiness?.error) noteReadiness(item, readiness);
+    else if (plan.notReady)
+      item.notes.push(`With consent it would report ${plan.notReady.reason}: ${plan.notReady.message}`);
   }
-
-  const target = observation.target && ifPresent(observation.target);
-  const extras = [...observation.extras.objects.values()];
-  const live = objectMap([
-    ...(target ? [target.namespace] : []),
-    ...observation.children,
-    ...extras.flatMap(({ live }) => ifPresent(live) ?? []),
-  ]);
-  if (target) await findUnlabelled(actionsOf(plan), live, context, item);
+  item.notes.push(
+    ...[findCondition(team.status, DEFAULTS_CONFLICT)?.message ?? []].flat(),
+    ...(plan.resolved?.overlays.inForce ?? []).map(({ description }) => `${description}.`),
+    // The worker names a competing team only once that one has the namespace. Before that, its advice to adopt would mislead.
+    ...competitorsOf(team, simulation.reader)
+      .slice(0, 1)
+      .map((other) => `${describeObject(other)} asks for namespace ${name} too. Only one can have it.`),
+  );
   // Without its live objects, all that the team has would read as new.
   if (item.unknown) return { item };
-  const adopting = target?.ownership.ours === true && target.ownership.by !== 'uid' && !team.status?.namespaceUID;
-  const isAdopted = ({ kind, metadata }: KubeObject): boolean =>
-    kind === NAMESPACE.kind ? adopting : metadata.labels?.[Label.team] === undefined;
-  const kinds = [
-    TEAM_NAMESPACE,
-    ...observation.kinds,
-    ...(plan.objects?.flatMap(({ pair }) => pair?.kind ?? []) ?? []),
-    ...extras.map(({ kind }) => kind),
-  ];
-  const name = targetNamespace(team);
-  let { changes, after } = play(actionsOf(plan), live, kinds, isAdopted);
-  item.access = accessChanges(changes);
-  if (target && (item.access.length > 0 || plan.removals?.length)) {
-    const outsideBindings = await attempt(view.client.list(ROLE_BINDING, { namespace: name }));
-    if (outsideBindings.state === 'unknown')
-      noteObstacle(item, unreadable(`the RoleBindings in ${name}`, outsideBindings.error));
-    const bindings = ifPresent(outsideBindings) ?? [];
-    // The worker reads these in its next reconcile, and then takes former members out of them.
-    const whole = planTeam({ ...observation, outsideBindings }, { resync: false, now });
-    const isTakenOver = (object: KubeObject): boolean =>
-      live.has(identityOf(object, object.metadata)) && isAdopted(object);
-    ({ changes, after } = play(actionsOf(whole), new Map([...objectMap(bindings), ...live]), kinds, isTakenOver));
-    item.access = accessChanges(changes, bindings);
-    const left = [...after.values()].filter((object) => isKind(object, ROLE_BINDING));
-    noteOutsideBindings(item, changes, left, whole.removals);
-  }
-  item.changes.push(...changes);
-  const namespace = after.get(identityOf(NAMESPACE, { name }));
-  if (!plan.origin || !namespace) return { item };
-  const [held, quota] = [live, after].map((objects): ResourceQuota | undefined =>
-    objects.get(identityOf(RESOURCE_QUOTA, { name: QUOTA_NAME, namespace: name })),
-  );
-  const hard = quota?.spec?.hard;
-  const used = target ? await useIn(name, held, hard, view, item) : {};
-  item.overQuota.unshift(...overQuota(hard, used));
 
-  const { uid = UNASSIGNED, resourceVersion = '0', labels } = namespace.metadata;
-  const security = target?.namespace.metadata.labels?.[Label.podSecurity];
-  const relabelling = { namespace: name, before: target?.namespace.metadata.labels ?? {}, after: labels ?? {} };
-  for (const check of target ? [podSecurityWarnings, ...(context.policies ? [nodeAccessWarnings] : [])] : [])
-    for (const warning of await check(view.client, relabelling)) warn(item, warning);
-  const applied = plan.resolution.settings ?? team.status?.applied;
-  const next = { ...team, status: { ...team.status, namespaceUID: uid, hard, used, applied } };
-  const sameDefaults = sameJson(teamDefaults(team)?.default, teamDefaults(next)?.default);
-  return {
-    item,
-    teamNamespace: {
-      team: next,
-      namespace: { ...namespace, metadata: { ...namespace.metadata, uid, resourceVersion } },
-      affectsApps:
-        target !== undefined &&
-        (security !== labels?.[Label.podSecurity] || held?.spec?.hard?.pods !== hard?.pods || !sameDefaults),
-    },
-  };
+  const namespace = await simulation.client.get(NAMESPACE, name);
+  const write = writes.get(identityOf(NAMESPACE, { name }));
+  const existing = write ? write.before : namespace;
+  if (existing) noteExpiry(item, before, outcome);
+  const changes = changesOf(outcome, (was, is) =>
+    isKind(was, NAMESPACE)
+      ? !before.status?.namespaceUID && !isOwnedBy(was, before)
+      : !was.metadata.labels?.[Label.team] && is.metadata.labels?.[Label.team] !== undefined,
+  );
+  item.changes.push(...changes);
+  item.access = accessChanges(changes);
+  if (existing && item.access.length > 0) {
+    const bindings = await listBindings(item, simulation.client, name);
+    item.access = accessChanges(changes, bindings);
+    noteOutsideBindings(item, changes, bindings, team.status?.removals);
+  }
+  if (!plan.origin || !namespace) return { item };
+  const running = existing ? await violationsOfRules(item, existing, namespace, context) : [];
+  noteViolations(item, [...violationsOfChanges(changes, existing, namespace), ...running]);
+  if (!existing) return { item, team };
+  const used = await noteUse(item, name, simulation.client);
+  const change = { namespace: name, before: existing.metadata.labels ?? {}, after: namespace.metadata.labels ?? {} };
+  for (const check of [podSecurityWarnings, ...(context.policies ? [nodeAccessWarnings] : [])])
+    for (const warning of await check(cluster, change)) warn(item, warning);
+  const [was, is] = [fitTo({ team: before, namespace: existing }, undefined), fitTo({ team, namespace }, undefined)];
+  return { item, team, used, affectsApps: !sameJson(was, is) };
 }
 
-function namespaceFate({ protection }: TeamPlan): string {
-  const { policy = 'Retain', grace } = protection ?? {};
+function namespaceFate({ plan }: Outcome): string {
+  const { policy = 'Retain', grace } = plan.resolved?.protection ?? {};
   return `its namespace falls under ${policy}${grace ? `, after ${grace}` : ''}`;
 }
 
 /** No later plan comes between an expiry and the deletion. One that is put off, or was there already, is no news. */
-function noteExpiry(item: PlanItem, { status }: TeamSpace, plan: TeamPlan): void {
-  const at = plan.resolution.expiry?.at;
+function noteExpiry(item: PlanItem, { status }: TeamSpace, outcome: Outcome): void {
+  const { expiry, protection } = outcome.plan.resolved ?? {};
+  const at = expiry?.at;
   if (!at) return;
   const sooner = !status?.expiresAt || Date.parse(at) < Date.parse(status.expiresAt);
-  if (!sooner && (plan.protection?.policy !== 'Delete' || status.deletionPolicy === 'Delete')) return;
+  if (!sooner && (protection?.policy !== 'Delete' || status.deletionPolicy === 'Delete')) return;
   item.deletesAt = at;
-  warn(item, `The worker deletes it at ${at}, and ${namespaceFate(plan)}.`);
+  warn(item, `The worker deletes it at ${at}, and ${namespaceFate(outcome)}.`);
 }
 
-function withConsent(view: OverlayView, namespace: Stored<Namespace>, team: TeamSpace): View {
-  const annotations = { ...namespace.metadata.annotations, [Annotation.adopt]: team.metadata.name };
-  view.assume(NAMESPACES, { ...namespace, metadata: { ...namespace.metadata, annotations } });
-  return view;
+async function noteUse(item: PlanItem, namespace: string, client: KubeClient): Promise<ResourceList> {
+  const quota = await client.get(RESOURCE_QUOTA, QUOTA_NAME, namespace);
+  const [hard, counted] = [quota?.spec?.hard, quota?.status?.used];
+  const fresh = Object.keys(hard ?? {}).filter((key) => entry(counted, key) === undefined);
+  const read = await attempt(countUse(client, namespace, fresh.filter(isCountedFromPods)));
+  const used = { ...counted, ...orUnknown(item, `the pods in ${namespace}`, read) };
+  const missing = fresh.filter((key) => entry(used, key) === undefined);
+  if (read.state !== 'unknown' && missing.length > 0)
+    item.notes.push(`Use of ${missing.join(', ')} is not known: Kubernetes counts it only once the quota has it.`);
+  item.overQuota.unshift(...overQuota(hard, used));
+  return used;
 }
 
-/** The worker names a competing team only once that one has the namespace. Before that, its advice to adopt would mislead. */
-async function noteCompetingTeams(item: PlanItem, team: TeamSpace, view: View): Promise<void> {
-  const name = targetNamespace(team);
-  const requesters = ifPresent(await view.byIndex(TEAMS, byNamespace(name))) ?? [];
-  const competitor = requesters.find(({ metadata }) => metadata.name !== team.metadata.name);
-  if (competitor)
-    item.notes.push(`${describeObject(competitor)} asks for namespace ${name} too. Only one can have it.`);
-}
-
-/** An object that has our name but not our label is taken over, and not created. */
-async function findUnlabelled(
-  actions: readonly Action<unknown>[],
-  live: ObjectMap,
-  { view, setup }: TeamContext,
-  item: PlanItem,
-): Promise<void> {
-  for (const action of actions) {
-    if (action.type !== 'apply' || live.has(identityOf(action.kind, action.object.metadata))) continue;
-    const [, watch] = [...setup.children].find(([kind]) => isKind(action.kind, kind)) ?? [];
-    const read = watch && (await view.get(watch, action.object.metadata.name, action.object.metadata.namespace));
-    if (read?.state === 'present') live.set(identityOf(read.value, read.value.metadata), read.value);
-    else if (read?.state === 'unknown') noteObstacle(item, unreadable(describeObject(action.object), read.error));
+/** It resumes the teams in the simulation, so it comes last. */
+export async function warnOfSuspendedDrift(results: readonly TeamResult[], simulation: Simulation): Promise<void> {
+  const suspended = results.flatMap(({ item, team }) => (team?.spec?.suspend ? { item, team } : []));
+  for (const { team } of suspended) await simulation.put({ ...team, spec: { ...team.spec, suspend: false } });
+  await simulation.settle();
+  for (const { item, team } of suspended) {
+    const changes = changesOf(simulation.outcomeOf(team)).map(({ action, kind, name }) => `${action} ${kind} ${name}`);
+    if (changes.length > 0) warn(item, `It is suspended, and not as declared. Resuming would ${changes.join(', ')}.`);
   }
 }
 
-async function useIn(
-  namespace: string,
-  held: ResourceQuota | undefined,
-  hard: Record<string, string> | undefined,
-  view: View,
-  item: PlanItem,
-): Promise<Record<string, string>> {
-  const counted = held?.status?.used;
-  const fresh = Object.keys(hard ?? {}).filter((key) => entry(counted, key) === undefined);
-  const read = await attempt(countUse(view.client, namespace, fresh.filter(isCountedFromPods)));
-  const used = { ...counted, ...ifPresent(read) };
-  const missing = fresh.filter((key) => entry(used, key) === undefined);
-  if (read.state === 'unknown') noteObstacle(item, unreadable(`the pods in ${namespace}`, read.error));
-  else if (missing.length > 0)
-    item.notes.push(`Use of ${missing.join(', ')} is not known: Kubernetes counts it only once the quota has it.`);
-  return used;
+export async function listBindings(item: PlanItem, client: KubeClient, namespace: string): Promise<RoleBinding[]> {
+  const read = await attempt(client.list(ROLE_BINDING, { namespace }));
+  return orUnknown(item, `the RoleBindings in ${namespace}`, read) ?? [];
+}
+
+/** Nothing shrinks, so those that no longer fit are the youngest. */
+function noteBudget(item: PlanItem, parent: TeamSpace, reader: Reader): void {
+  const { budget } = parent.status ?? {};
+  if (!budget || overBudget(budget).length === 0) return;
+  const family = [...reader.cachedByIndex(TEAMS, byParent(parent.metadata.name)), parent];
+  const teams = new Map(family.map((team) => [targetNamespace(team), team]));
+  const members = Object.entries(budget.namespaces ?? {}).map(([namespace, { charged }]) => ({
+    team: teams.get(namespace),
+    name: teams.get(namespace)?.metadata.name ?? namespace,
+    charged,
+  }));
+  let total: ResourceList = {};
+  const beyond = members.sort(oldestFirst).filter(({ charged }) => {
+    const next = sumOf([total, charged]);
+    if (keysAbove(next, budget.hard).length > 0) return true;
+    total = next;
+    return false;
+  });
+  item.overQuota.push(...overBudget(budget).map((excess) => `budget ${excess}`));
+  const effect = 'They keep what they have, and nothing is raised on those keys until the sum fits.';
+  item.notes.push(`These would no longer fit in the budget: ${beyond.map(({ name }) => name).join(', ')}. ${effect}`);
 }

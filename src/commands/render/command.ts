@@ -1,13 +1,12 @@
-import { Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { withInstallFlags } from '../../../charts/flags.js';
-import { type InstallProps, resolveOptions } from '../../../charts/options.js';
-import { examples } from '../../cli/flags.js';
+import { resolveOptions } from '../../../charts/options.js';
+import { type InstallProps, OPTION_ROWS } from '../../api/installation.js';
+import { examples, outputOption } from '../../cli/flags.js';
 import { type InputFlags, usingInput, withInputFlags } from '../../cli/input-flags.js';
 import { json, note, print, yaml } from '../../cli/output.js';
-import { Exit } from '../../support/errors.js';
-
-/** The flags of `manifests` that decide what a team may declare. */
-const SCHEMA_FLAGS = ['--namespace', '--max-pods', '--roles', '--object-kinds', '--copy-secrets', '--no-copy-secrets'];
+import { Exit } from '../../util/errors.js';
+import { io } from '../../util/io.js';
 
 interface Flags extends InputFlags, InstallProps {
   output: 'yaml' | 'json';
@@ -16,9 +15,9 @@ interface Flags extends InputFlags, InstallProps {
 export function addRender(program: Command): void {
   const command = withInputFlags(program.command('render'))
     .description(
-      'Check TeamSpaces, classes, claims, grants and WebApps with no cluster, and print the objects that they get',
+      'Check TeamSpaces, classes, claims, grants, requests and WebApps with no cluster, and print the objects that they get',
     )
-    .addOption(new Option('-o, --output <format>', 'the format').choices(['yaml', 'json']).default('yaml'))
+    .addOption(outputOption('yaml', 'json'))
     .addHelpText('after', '\nExit codes: 0 good, 1 a team, a claim or an app would stall, 2 bad usage or input.')
     .addHelpText(
       'after',
@@ -28,19 +27,19 @@ export function addRender(program: Command): void {
         'kubectl get teamspaces,teamspaceclasses -o yaml | teamspace render -f - -o json',
       ),
     )
-    .action(({ output, namespace, maxPods, roles, objectKinds, copySecrets, ...input }: Flags) => {
-      const options = resolveOptions({ namespace, maxPods, roles, objectKinds, copySecrets });
+    .action(({ output, ...input }: Flags) => {
+      const options = resolveOptions(input);
       return usingInput(input, async (loaded, progress) => {
-        const [{ accept }, { render }] = await Promise.all([import('../../input/input.js'), import('./render.js')]);
-        const { objects, stalls, notes } = await render(accept(loaded, options), options, Date.now(), progress);
+        const [{ accept }, { Renderer }] = await Promise.all([import('../../input/input.js'), import('./render.js')]);
+        const { objects, stalls, notes } = await new Renderer(accept(loaded, options), options, progress).render();
         // Set first, as a closed pipe ends the process.
-        if (stalls.length > 0) process.exitCode = Exit.wrong;
+        if (stalls.length > 0) io().exitCode = Exit.wrong;
         for (const text of notes) note(`note: ${text}`);
         for (const text of stalls) note(text);
         if (output === 'json') return print(json({ apiVersion: 'v1', kind: 'List', items: objects }));
         if (objects.length > 0) print(objects.map((object) => yaml(object)).join('---\n'));
       });
     });
-  for (const option of withInstallFlags(new Command()).options)
-    if (SCHEMA_FLAGS.includes(option.long ?? '')) command.addOption(option);
+  const rows = OPTION_ROWS.filter(([, row]) => row.render);
+  withInstallFlags(command, rows);
 }

@@ -1,14 +1,15 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { QUALIFIED_NAME } from '../../api/schema.js';
 import { duration, examples, usingCluster } from '../../cli/flags.js';
 import { stopSignal } from '../../cli/signals.js';
 import { withWorkerFlags, type WorkerFlags, workerOptions } from '../../cli/worker-flags.js';
+import { Manager } from '../../manager/manager.js';
+import { metricLabelName } from '../../manager/team-labels.js';
 import { type ListenAddress, serveProbes } from '../../runtime/probes.js';
-import { Exit, Failure } from '../../support/errors.js';
-import { keepHeapSmall } from '../../worker/heap.js';
-import { Worker } from '../../worker/worker.js';
-import { metricLabels } from './metric-labels.js';
+import { CliError, Exit } from '../../util/errors.js';
 
 const SHORTEST_INTERVAL_MS = 100;
+const LONGEST_PREFIX = 253;
 
 interface Flags extends WorkerFlags {
   interval?: number;
@@ -43,23 +44,22 @@ export function addRun(program: Command): void {
 
 function run(flags: Flags): Promise<void> {
   if (flags.metricLabels && !flags.listen)
-    throw new Failure('--metric-labels does nothing without --listen. Add one, such as --listen :8080', Exit.usage);
-  keepHeapSmall();
+    throw new CliError('--metric-labels does nothing without --listen. Add one, such as --listen :8080', Exit.usage);
   return usingCluster(flags, async (client) => {
     const { watch, leaderElect, listen } = flags;
     const { archive, log, namespace } = workerOptions(flags);
     const stop = stopSignal();
-    const worker = new Worker({ client, archive, log, namespace, watch, leaderElect, intervalMs: flags.interval });
+    const manager = new Manager({ client, archive, log, namespace, watch, leaderElect, intervalMs: flags.interval });
     let server;
     if (listen) {
-      const metrics = (await import('../../worker/metrics.js')).exposeMetrics(worker, client, flags.metricLabels);
-      server = await serveProbes(listen, { healthz: () => worker.wedged(), readyz: () => worker.unready(), metrics });
+      const metrics = (await import('../../manager/metrics.js')).exposeMetrics(manager, client, flags.metricLabels);
+      server = await serveProbes(listen, { healthz: () => manager.wedged(), readyz: () => manager.unready(), metrics });
     }
     log.info(
       { server: client.transport.credentials.server.origin, archive: archive.location, port: server?.port },
       'starting',
     );
-    await worker.run(stop);
+    await manager.run(stop);
     server?.close();
     log.info({}, 'stopped');
   });
@@ -76,4 +76,18 @@ function listenAddress(text: string): ListenAddress {
   if (port === undefined || Number(port) > 65535)
     throw new InvalidArgumentError('Write HOST:PORT, such as 127.0.0.1:8080 or :8080.');
   return { host: bracketed ?? (plain || undefined), port: Number(port) };
+}
+
+/** Parses one `--metric-labels`, and adds its keys to those of earlier ones. */
+export function metricLabels(text: string, earlier: readonly string[] = []): string[] {
+  const byName = new Map<string, string>();
+  for (const key of [...earlier, ...text.split(',').map((part) => part.trim())]) {
+    if (!new RegExp(QUALIFIED_NAME).test(key) || key.indexOf('/') > LONGEST_PREFIX)
+      throw new InvalidArgumentError(`"${key}" is no label key. Write keys such as cost-center,example.com/owner.`);
+    const name = metricLabelName(key);
+    const other = byName.get(name) ?? key;
+    if (other !== key) throw new InvalidArgumentError(`"${other}" and "${key}" would both be ${name}. Leave one out.`);
+    byName.set(name, key);
+  }
+  return [...byName.values()];
 }

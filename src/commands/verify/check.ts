@@ -1,8 +1,7 @@
 /** What a verification is made of. */
+import type { Outcome } from '../../cli/verdicts.js';
 import { explain } from '../../kube/errors.js';
 import type { Stored } from '../../kube/objects.js';
-
-export type Outcome = 'pass' | 'fail' | 'unknown';
 
 export interface Check {
   name: string;
@@ -11,16 +10,13 @@ export interface Check {
 }
 
 export interface Target {
-  kind: 'TeamSpace' | 'WebApp';
+  kind: string;
   name: string;
   namespace?: string;
 }
 
 /** What a result remembers of an object, for `--since`. */
-export interface Seen {
-  kind: string;
-  name: string;
-  namespace?: string;
+export interface Seen extends Target {
   uid: string;
   generation?: number;
   /** Of all but the status. */
@@ -52,19 +48,4 @@ export interface Look {
 export const pass = (name: string, evidence: string): Check => ({ name, verdict: 'pass', evidence });
 export const fail = (name: string, evidence: string): Check => ({ name, verdict: 'fail', evidence });
 export const unknown = (name: string, evidence: string): Check => ({ name, verdict: 'unknown', evidence });
-
-export function unread(name: string, error: unknown): Check {
-  return unknown(name, `could not be read: ${explain(error)}`);
-}
-
-/** One proven failure settles it, whatever else could not be read. Nothing checked proves nothing. */
-export function overall(checks: readonly { verdict: string }[]): Outcome {
-  if (checks.some(({ verdict }) => verdict === 'fail')) return 'fail';
-  return checks.length === 0 || checks.some(({ verdict }) => verdict === 'unknown') ? 'unknown' : 'pass';
-}
-
-/** The first few, for evidence that has to fit on a line. */
-export function some(items: readonly string[], separator = ', '): string {
-  const most = 5;
-  return [...items.slice(0, most), ...(items.length > most ? [`and ${items.length - most} more`] : [])].join(separator);
-}
+export const unread = (name: string, error: unknown): Check => unknown(name, `could not be read: ${explain(error)}`);

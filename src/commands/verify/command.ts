@@ -7,27 +7,27 @@ import {
   duration,
   examples,
   namespaceName,
+  outputOption,
   usingCluster,
   withClusterFlags,
 } from '../../cli/flags.js';
 import { json, note, print } from '../../cli/output.js';
-import { EXIT_CODES, paintVerdict, verdictTable } from '../../cli/verdicts.js';
+import { EXIT_CODES, overall, verdictTable } from '../../cli/verdicts.js';
 import { keyOf } from '../../kube/objects.js';
-import { Exit, Failure, messageOf } from '../../support/errors.js';
+import { CliError, Exit, messageOf } from '../../util/errors.js';
+import { io } from '../../util/io.js';
 import type { Question, Target } from './check.js';
-import type { Result } from './verify.js';
+import { parseEarlier } from './history.js';
+import { type Result, verify, verifyTeams } from './verify.js';
 
 const FOR_ONE = ['namespace', 'uid', 'deleted', 'since', 'expect'];
 
-interface Flags extends ClusterFlags {
+interface Flags extends ClusterFlags, Pick<Question, 'uid' | 'deleted' | 'expect'> {
   all?: boolean;
   selector?: string;
   namespace?: string;
-  uid?: string;
-  deleted?: boolean;
   since?: string;
   timeout?: number;
-  expect?: string;
   output: string;
 }
 
@@ -51,7 +51,7 @@ export function addVerify(program: Command): void {
         .argParser(filled)
         .conflicts('deleted'),
     )
-    .addOption(new Option('-o, --output <format>', 'the format').choices(['table', 'json']).default('table'))
+    .addOption(outputOption('table', 'json'))
     .addHelpText(
       'after',
       examples(
@@ -64,23 +64,28 @@ export function addVerify(program: Command): void {
     )
     .action(async (name: string | undefined, flags: Flags) => {
       if ((name === undefined) !== Boolean(flags.all ?? flags.selector))
-        throw new Failure('give one of a name, --all and -l SELECTOR', Exit.usage);
+        throw new CliError('give one of a name, --all and -l SELECTOR', Exit.usage);
       if (name === undefined) return verifyMany(flags);
       const question = await questionFrom(targetFrom(name, flags), flags);
-      const { verify } = await import('./verify.js');
-      const result = await usingCluster(flags, (client) =>
-        verify(client, question, { timeoutMs: flags.timeout, onWait: progress() }),
-      );
-      process.exitCode = EXIT_CODES[result.verdict];
+      const result = await usingCluster(flags, (client) => verify(client, question, flags.timeout, note));
+      io().exitCode = EXIT_CODES[result.verdict];
       print(flags.output === 'json' ? json(result) : present(result));
     });
 }
 
 async function verifyMany(flags: Flags): Promise<void> {
-  const { verifyTeams, resultsText } = await import('./many.js');
   const results = await usingCluster(flags, (client) => verifyTeams(client, flags.selector, flags.timeout));
-  process.exitCode = EXIT_CODES[results.verdict];
-  print(flags.output === 'json' ? json(results) : resultsText(results));
+  const verdict = overall(results);
+  io().exitCode = EXIT_CODES[verdict];
+  if (flags.output === 'json') return print(json({ verdict, results }));
+  const rows = results.map(({ verdict, target, checks }) => {
+    const open = checks.find((check) => check.verdict === verdict && verdict !== 'pass');
+    return [verdict, target.name, open ? `${open.name}: ${open.evidence}` : `${checks.length} checks`];
+  });
+  const passed = results.filter((result) => result.verdict === 'pass').length;
+  const none = 'no TeamSpace was found, so nothing was checked.';
+  const summary = rows.length > 0 ? `${passed} of ${rows.length} TeamSpaces are as declared.` : none;
+  print(verdictTable(['TEAM', 'EVIDENCE'], rows, verdict, summary));
 }
 
 /** An unset shell variable must not turn a check off, or into one that anything passes. */
@@ -96,7 +101,7 @@ function uid(text: string): string {
 }
 
 function targetFrom(argument: string, { namespace, expect }: Flags): Target {
-  const refuse = (message: string): Failure => new Failure(message, Exit.usage);
+  const refuse = (message: string): CliError => new CliError(message, Exit.usage);
   const [, kind, name = ''] = /^(?:(teamspace|webapp)s?(?:\.platform\.labhub\.io)?\/)?(.*)$/is.exec(argument) ?? [];
   if (!isDnsLabel(name))
     throw refuse(`${JSON.stringify(argument)} names no TeamSpace or WebApp. Write NAME, or webapp/NAME -n NAMESPACE`);
@@ -111,25 +116,13 @@ function targetFrom(argument: string, { namespace, expect }: Flags): Target {
 
 async function questionFrom(target: Target, { uid, deleted, expect, since }: Flags): Promise<Question> {
   if (since === undefined) return { target, uid, deleted, expect };
-  const bytes = await (since === '-' ? buffer(process.stdin) : readFile(since)).catch((error: unknown) => {
-    throw new Failure(`cannot read ${since}: ${messageOf(error)}. Give --since a result of -o json`, Exit.usage);
+  const bytes = await (since === '-' ? buffer(io().stdin) : readFile(since)).catch((error: unknown) => {
+    throw new CliError(`cannot read ${since}: ${messageOf(error)}. Give --since a result of -o json`, Exit.usage);
   });
-  const { parseEarlier } = await import('./history.js');
   const earlier = parseEarlier(bytes, since === '-' ? 'standard input' : since, target);
   if (uid !== undefined && uid !== earlier[0].uid)
-    throw new Failure(`--since is about UID ${earlier[0].uid}, and --uid names another. Leave one out`, Exit.usage);
+    throw new CliError(`--since is about UID ${earlier[0].uid}, and --uid names another. Leave one out`, Exit.usage);
   return { target, uid: earlier[0].uid, deleted, expect, earlier };
-}
-
-/** Says what is being waited for, each time that changes. */
-function progress(): (result: Result) => void {
-  let last: string | undefined;
-  return ({ checks }) => {
-    const open = checks.find(({ verdict }) => verdict !== 'pass');
-    const line = `waiting for ${open?.name}: ${open?.evidence}`;
-    if (line !== last) note(line);
-    last = line;
-  };
 }
 
 function present({ verdict, target, deleted, checks }: Result): string {
@@ -141,5 +134,5 @@ function present({ verdict, target, deleted, checks }: Result): string {
     unknown: `could not find out whether ${subject} is ${state}.`,
   }[verdict];
   const rows = checks.map((check) => [check.verdict, check.name, check.evidence]);
-  return `${verdictTable([['VERDICT', 'CHECK', 'EVIDENCE'], ...rows])}\n\n${paintVerdict(`${verdict}: ${summary}`)}`;
+  return verdictTable(['CHECK', 'EVIDENCE'], rows, verdict, summary);
 }

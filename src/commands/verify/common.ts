@@ -1,14 +1,14 @@
 /** The checks that teams and WebApps share. */
-import type { CommonStatus } from '../../api/conditions.js';
 import { actionsOf, type Plan } from '../../apply/actions.js';
-import type { Pair } from '../../apply/converge.js';
+import type { Pair } from '../../apply/diff.js';
 import { blame, describeDifference, findDrift, type OwnsMetadata } from '../../apply/drift.js';
-import type { Verdict } from '../../apply/status.js';
+import type { StatusObject } from '../../apply/reconcile.js';
+import type { Readiness } from '../../apply/status.js';
+import { overall } from '../../cli/verdicts.js';
 import { describeObject, isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
 import type { Read } from '../../kube/read.js';
-import { type Check, fail, overall, pass, some, unknown, unread } from './check.js';
-
-type Owner = Stored<KubeObject & { status?: CommonStatus }>;
+import { some } from '../../util/text.js';
+import { type Check, fail, pass, unknown, unread } from './check.js';
 
 export function checkName({ kind, metadata }: Pick<KubeObject, 'kind' | 'metadata'>): string {
   return `${kind.toLowerCase()}/${metadata.name}`;
@@ -20,7 +20,7 @@ export function pendingDeletion({ metadata }: KubeObject): string {
 }
 
 /** That the object is there, is the one that was meant, and has been seen by the worker as it is now. */
-export function ownerChecks(read: Read<Owner>, wantedUid: string | undefined): Check[] {
+export function ownerChecks(read: Read<Stored<StatusObject>>, wantedUid: string | undefined): Check[] {
   if (read.state === 'unknown') return [unread('exists', read.error)];
   if (read.state === 'absent') return [fail('exists', 'the API server says that there is no such object')];
   const { uid, generation } = read.value.metadata;
@@ -29,17 +29,14 @@ export function ownerChecks(read: Read<Owner>, wantedUid: string | undefined): C
   if (wantedUid === uid) checks.push(pass('uid', 'the same as before'));
   else if (wantedUid) checks.push(fail('uid', `it is ${uid}, not ${wantedUid}: another object has this name`));
   const behind = observed === undefined ? 'none' : `only ${observed}`;
-  return [
-    ...checks,
-    observed === generation
-      ? pass('generation', `${generation} is the current and the observed generation`)
-      : fail('generation', `it is ${generation}, and the worker has observed ${behind}. Try "teamspace doctor"`),
-  ];
+  const current = pass('generation', `${generation} is the current and the observed generation`);
+  const outdated = `it is ${generation}, and the worker has observed ${behind}. Try "teamspace doctor"`;
+  return [...checks, observed === generation ? current : fail('generation', outdated)];
 }
 
-export function specCheck(obstacle: Verdict | undefined): Check {
-  if (!obstacle) return pass('spec', 'nothing stops it from being applied');
-  return (obstacle.error ? unknown : fail)('spec', `${obstacle.reason}: ${obstacle.message}`);
+export function specCheck(notReady: Readiness | undefined): Check {
+  if (!notReady) return pass('spec', 'nothing stops it from being applied');
+  return (notReady.error ? unknown : fail)('spec', `${notReady.reason}: ${notReady.message}`);
 }
 
 export function matchCheck({ kind, desired, live }: Pair, ownsMetadata?: OwnsMetadata): Check {
@@ -49,9 +46,8 @@ export function matchCheck({ kind, desired, live }: Pair, ownsMetadata?: OwnsMet
   if (isDeleting(live)) return fail(name, pendingDeletion(live));
   const drift = findDrift(kind, desired, live, ownsMetadata);
   if (drift.length === 0) return pass(name, `ours and as declared, UID ${live.metadata.uid}`);
-  const fields = drift.map(describeDifference);
-  const fieldManagers = blame(live, drift);
-  return fail(name, some(fields, '; ') + (fieldManagers.length > 0 ? ` (written by ${fieldManagers.join(', ')})` : ''));
+  const writers = blame(live, drift).join(', ');
+  return fail(name, some(drift.map(describeDifference), '; ') + (writers && ` (written by ${writers})`));
 }
 
 /** Whatever the other checks miss, nothing passes that the worker would still change. */
@@ -59,15 +55,6 @@ export function leftToDo(plan: Plan<unknown>, checks: readonly Check[]): Check[]
   const writes = actionsOf(plan).flatMap((action) =>
     'object' in action && action.type !== 'confirm' ? [`${action.type} ${describeObject(action.object)}`] : [],
   );
-  return writes.length > 0 && overall(checks) === 'pass'
-    ? [fail('settled', `the worker has yet to ${some(writes)}`)]
-    : [];
-}
-
-/** `holder` is what a read that succeeded found under the name. */
-export function goneCheck(name: string, holder: Stored | undefined, uid: string | undefined): Check {
-  if (!holder) return pass(name, 'the API server says that it does not exist');
-  if (uid !== undefined && holder.metadata.uid !== uid)
-    return pass(name, `UID ${uid} is gone, and the name now belongs to UID ${holder.metadata.uid}`);
-  return fail(name, isDeleting(holder) ? pendingDeletion(holder) : 'it exists, and no deletion was requested');
+  if (writes.length === 0 || overall(checks) !== 'pass') return [];
+  return [fail('settled', `the worker has yet to ${some(writes)}`)];
 }

@@ -1,29 +1,21 @@
 /** Compares what was seen at two times: within one check, or since an earlier result. */
 import { createHash } from 'node:crypto';
 import { keyOf, type Stored } from '../../kube/objects.js';
-import { Exit, Failure } from '../../support/errors.js';
-import { isRecord } from '../../support/json.js';
-import { type Check, fail, pass, type Seen, some, type Target, unknown } from './check.js';
+import { CliError, Exit } from '../../util/errors.js';
+import { isRecord, parseJson } from '../../util/json.js';
+import { some } from '../../util/text.js';
+import { type Check, fail, pass, type Seen, type Target, unknown } from './check.js';
 
-/** Each is a list such as `["ResourceQuota team-a/team-quota"]`. */
-export interface Changes {
-  /** The same name under another UID. */
-  replaced: string[];
-  changed: string[];
-  added: string[];
-  removed: string[];
-}
+/** Each is a list such as `["ResourceQuota team-a/team-quota"]`. What was replaced has the same name and another UID. */
+export type Changes = Record<'replaced' | 'changed' | 'added' | 'removed', string[]>;
 
 /** The status is left out: a quota's and a team's change with every pod. */
 export function remember({ apiVersion, kind, metadata, status, ...body }: Stored): Seen {
   const { name, namespace, uid, generation, labels, annotations, finalizers, ownerReferences } = metadata;
   const content = [generation, metadata.deletionTimestamp, labels, annotations, finalizers, ownerReferences];
-  const digest = createHash('sha256').update(JSON.stringify([content, Object.entries(body).sort(byKey)]));
+  const fields = Object.entries(body).sort(([a], [b]) => (a < b ? -1 : 1));
+  const digest = createHash('sha256').update(JSON.stringify([content, fields]));
   return { kind, namespace, name, uid, generation, digest: digest.digest('hex').slice(0, 16) };
-}
-
-function byKey([a]: [string, unknown], [b]: [string, unknown]): number {
-  return a < b ? -1 : 1;
 }
 
 export function compare(before: readonly Seen[], after: readonly Seen[]): Changes {
@@ -42,7 +34,7 @@ export function compare(before: readonly Seen[], after: readonly Seen[]): Change
 }
 
 export function describeChanges(changes: Changes): string {
-  return (Object.entries(changes) as [string, string[]][])
+  return Object.entries(changes)
     .flatMap(([how, objects]) => (objects.length > 0 ? [`${how}: ${some(objects)}`] : []))
     .join('; ');
 }
@@ -57,23 +49,13 @@ export function sinceCheck(changes: Changes, whole: boolean): Check {
 
 /** The objects of an earlier `-o json` result, the target first. */
 export function parseEarlier(bytes: Buffer, source: string, target: Target): [Seen, ...Seen[]] {
-  const refuse = (cause: string): Failure =>
-    new Failure(`${source} ${cause}. Give --since what "teamspace verify -o json" printed for this object`, Exit.usage);
-  let result: unknown;
-  try {
-    // PowerShell's `>` writes UTF-16. The decoder drops a byte order mark.
-    result = JSON.parse(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes));
-  } catch {
-    throw refuse('is not JSON');
-  }
-  if (
-    !isRecord(result) ||
-    !isObjectName(result.target) ||
-    !Array.isArray(result.objects) ||
-    !result.objects.every(isSeen)
-  )
-    throw refuse('is not a result of verify');
-  const isTarget = ({ kind, name, namespace }: ObjectName): boolean =>
+  const next = 'Give --since what "teamspace verify -o json" printed for this object';
+  const refuse = (cause: string): CliError => new CliError(`${source} ${cause}. ${next}`, Exit.usage);
+  // PowerShell's `>` writes UTF-16. The decoder drops a byte order mark.
+  const result = parseJson(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes));
+  if (result === undefined) throw refuse('is not JSON');
+  if (!isResult(result)) throw refuse('is not a result of verify');
+  const isTarget = ({ kind, name, namespace }: Target): boolean =>
     kind === target.kind && name === target.name && namespace === target.namespace;
   if (!isTarget(result.target)) throw refuse(`is about ${result.target.kind} ${keyOf(result.target)}`);
   const [first, ...rest] = result.objects;
@@ -81,16 +63,12 @@ export function parseEarlier(bytes: Buffer, source: string, target: Target): [Se
   return [first, ...rest];
 }
 
-type ObjectName = Pick<Seen, 'kind' | 'name' | 'namespace'>;
-
-function isObjectName(value: unknown): value is ObjectName {
-  return isRecord(value) && [value.kind, value.name, value.namespace ?? '-'].every(isText);
-}
-
-function isSeen(value: unknown): value is Seen {
-  return isObjectName(value) && isText((value as Partial<Seen>).uid);
-}
-
-function isText(value: unknown): boolean {
-  return typeof value === 'string' && value !== '';
+function isResult(value: unknown): value is { target: Target; objects: Seen[] } {
+  const isNamed = (object: unknown, ...keys: string[]): boolean =>
+    isRecord(object) &&
+    [object.kind, object.name, object.namespace ?? '-', ...keys.map((key) => object[key])].every(
+      (text) => typeof text === 'string' && text !== '',
+    );
+  if (!isRecord(value) || !Array.isArray(value.objects)) return false;
+  return isNamed(value.target) && value.objects.every((object) => isNamed(object, 'uid'));
 }

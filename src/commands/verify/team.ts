@@ -1,35 +1,32 @@
 /** Compares a team's live objects with what the worker's own plan wants. */
-import { keysAbove } from '../../api/amounts.js';
-import { crdProblem, installedOptions, recordedOptions } from '../../api/crd.js';
+import { installedOptions, unusableCrd } from '../../api/crd.js';
 import { crdName } from '../../api/definition.js';
-import type { SchemaOptions } from '../../api/installation.js';
-import { SYSTEM_NAMESPACE } from '../../api/names.js';
-import { DEFAULT_OBJECT_KINDS, nameOfResource, usualPlural } from '../../api/object-kinds.js';
+import { DEFAULT_OPTIONS, type InstallOptions } from '../../api/installation.js';
+import { DEFAULT_OBJECT_KINDS, nameOfKind } from '../../api/object-kinds.js';
+import { keysAbove, type ResourceList } from '../../api/resource-list.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
-import type { Pair } from '../../apply/converge.js';
-import { View } from '../../apply/view.js';
-import { allObjects } from '../../controllers/teamspace/access.js';
-import { allocate } from '../../controllers/teamspace/budget.js';
-import { TEAM_QUOTA } from '../../controllers/teamspace/children.js';
-import { describeGrant } from '../../controllers/teamspace/conclude-grants.js';
-import { budgetOf, teamSetup } from '../../controllers/teamspace/declaration.js';
-import { allMembers } from '../../controllers/teamspace/members.js';
-import { ownsMetadata } from '../../controllers/teamspace/namespace.js';
-import { withServedKinds } from '../../controllers/teamspace/objects/kinds.js';
-import { type Observation, type ObservedNamespace } from '../../controllers/teamspace/observe.js';
-import { targetNamespace } from '../../controllers/teamspace/ownership.js';
-import { planTeam } from '../../controllers/teamspace/plan.js';
-import { isUnscoped, laggingKeys, overQuota } from '../../controllers/teamspace/usage.js';
+import type { Pair } from '../../apply/diff.js';
+import { Reader } from '../../apply/reader.js';
+import { observe, teamSetup } from '../../controllers/teamspace/observe.js';
+import { withServedKinds } from '../../informers/objects.js';
 import { CRD, type ResourceQuota, type RoleBinding, SECRET } from '../../kube/builtin.js';
 import type { KubeClient } from '../../kube/client.js';
-import { groupOf } from '../../kube/kinds.js';
+import { hasStatus } from '../../kube/errors.js';
 import { isDeleting, type Stored } from '../../kube/objects.js';
 import { attempt, ifPresent } from '../../kube/read.js';
-import { readClock } from '../../support/clock.js';
-import { entry } from '../../support/json.js';
+import { allocate } from '../../team/budget/allocate.js';
+import { TEAM_QUOTA } from '../../team/model/children.js';
+import { allMembers } from '../../team/model/members.js';
+import { allObjects, targetNamespace } from '../../team/model/spec.js';
+import type { ObservedNamespace } from '../../team/namespace/ownership.js';
+import { ownsMetadata } from '../../team/namespace/writes.js';
+import type { Observed } from '../../team/observed.js';
+import { planTeam } from '../../team/plan.js';
+import { isUnscoped, laggingKeys, overQuota } from '../../team/quota/usage.js';
+import { readClock } from '../../util/clock.js';
+import { entry } from '../../util/json.js';
 import { type Check, fail, type Look, pass, type Question, unknown, unread } from './check.js';
 import { checkName, leftToDo, matchCheck, ownerChecks, specCheck } from './common.js';
-import { observeAsReader } from './observe.js';
 
 export async function lookAtTeam(client: KubeClient, { target, uid }: Question): Promise<Look> {
   const [read, crd] = await Promise.all([
@@ -37,44 +34,43 @@ export async function lookAtTeam(client: KubeClient, { target, uid }: Question):
     attempt(client.get(CRD, crdName(TEAMSPACE))),
   ]);
   const team = ifPresent(read);
-  const problem = crd.state === 'unknown' ? undefined : crdProblem(TEAMSPACE, ifPresent(crd));
-  if (problem) return { checks: [unknown('crd', `${problem}. Run "teamspace doctor"`)], objects: [] };
+  const error = crd.state === 'unknown' ? undefined : unusableCrd(TEAMSPACE, ifPresent(crd));
+  if (error) return { checks: [unknown('crd', `${error}. Run "teamspace doctor"`)], objects: [] };
   const look: Look = { checks: ownerChecks(read, uid), objects: team ? [team] : [] };
   if (!team || isDeleting(team)) return look;
 
-  const options =
-    crd.state === 'present'
-      ? installedOptions(crd.value, recordedOptions(crd.value).namespace ?? SYSTEM_NAMESPACE)
-      : optionsShownBy(team);
+  const options = crd.state === 'present' ? installedOptions(crd.value) : optionsShownBy(team);
   const served = await attempt(withServedKinds(client, options));
   if (served.state !== 'present')
     return { ...look, checks: [...look.checks, unread('kinds', served.state === 'unknown' && served.error)] };
-  const context = { resync: false, ...readClock(client.transport.serverNow) };
-  const observation = await observeAsReader(team, new View(client), teamSetup(served.value), context);
+  const context = { resync: false, inspects: 'cluster' as const, ...readClock(client.transport.serverNow) };
+  const observation = await observe(team, new Reader(client), teamSetup(served.value), context);
+  // One who may not list volumes goes by the status, which says if there were any.
+  const { hasVolumes } = observation;
+  if (hasVolumes?.state === 'unknown' && hasStatus(hasVolumes.error, 403)) observation.hasVolumes = undefined;
   const plan = planTeam(observation, context);
-  const { expiry } = plan.resolution;
-  look.checks.push(expiry?.due ? fail('spec', `it expired at ${expiry.at}`) : specCheck(plan.obstacle));
+  const { expiry } = plan.resolved;
+  look.checks.push(expiry?.due ? fail('spec', `it expired at ${expiry.at}`) : specCheck(plan.notReady));
 
-  const teamClass = observation.teamClass && ifPresent(observation.teamClass);
+  const teamClass = ifPresent(observation.teamClass);
   if (teamClass) look.objects.push(teamClass as Stored);
-  const found = observation.target && ifPresent(observation.target);
+  const found = ifPresent(observation.target);
   const children = plan.compared?.children ?? [];
-  const extras = plan.objects?.flatMap(({ pair }) => pair ?? []) ?? [];
-  const live = new Set([...observation.children, ...[...children, ...extras].flatMap((pair) => pair.live ?? [])]);
-  if (found?.ownership.ours) look.objects.push(found.namespace, ...live);
+  const declared = plan.objects?.flatMap(({ pair }) => pair ?? []) ?? [];
+  const paired = [...children, ...declared].flatMap(({ live }) => live ?? []);
+  if (found?.ownership.ours) look.objects.push(found.namespace, ...new Set([...observation.children, ...paired]));
   if (!plan.compared) return look;
   look.checks.push(namespaceCheck(team, plan.compared.namespace, found));
   if (found)
-    look.checks.push(...childChecks(children, observation.childrenError), ...extras.map((pair) => matchCheck(pair)));
+    look.checks.push(...childChecks(children, observation.childrenError), ...declared.map((pair) => matchCheck(pair)));
   look.checks.push(...budgetCheck(observation));
-  look.checks.push(...plan.resolution.grants.map((grant) => pass(`grant/${grant.name}`, describeGrant(grant))));
+  look.checks.push(...plan.resolved.overlays.inForce.map(({ source, description }) => pass(source, description)));
   look.checks.push(...leftToDo(plan, look.checks));
   return { ...look, whole: true };
 }
 
 /** For a reader who may not see the CRD. Its limits are then taken to allow what the worker has applied before. */
-function optionsShownBy({ status }: TeamSpace): SchemaOptions {
-  const defaults = installedOptions(undefined, SYSTEM_NAMESPACE);
+function optionsShownBy({ status }: TeamSpace): InstallOptions {
   const bindings = allObjects(status?.applied ?? {}) as Partial<RoleBinding>[];
   const roles = [
     ...allMembers(status?.applied ?? {}).map(({ role }) => role),
@@ -82,15 +78,10 @@ function optionsShownBy({ status }: TeamSpace): SchemaOptions {
   ];
   const written = status?.inventory ?? [];
   return {
-    ...defaults,
-    maxPods: Math.max(defaults.maxPods, status?.applied?.pods ?? 0),
-    roles: [...new Set([...defaults.roles, ...roles])],
-    objectKinds: [
-      ...DEFAULT_OBJECT_KINDS,
-      ...written
-        .filter(({ kind }) => kind !== SECRET.kind)
-        .map((type) => nameOfResource({ plural: usualPlural(type.kind), group: groupOf(type) })),
-    ],
+    ...DEFAULT_OPTIONS,
+    maxPods: Math.max(DEFAULT_OPTIONS.maxPods, status?.applied?.pods ?? 0),
+    roles: [...new Set([...DEFAULT_OPTIONS.roles, ...roles])],
+    objectKinds: [...DEFAULT_OBJECT_KINDS, ...written.filter(({ kind }) => kind !== SECRET.kind).map(nameOfKind)],
     copySecrets: written.some(({ kind }) => kind === SECRET.kind),
   };
 }
@@ -119,24 +110,19 @@ function childChecks(pairs: readonly Pair[], error: unknown): Check[] {
 }
 
 /** From the live quotas. A budget that was lowered below them is the one way in which their sum can be above it. */
-function budgetCheck(observation: Observation): Check[] {
-  const { team, accounts } = observation;
-  const [hard, found] = [budgetOf(observation), accounts && ifPresent(accounts)];
+function budgetCheck({ team, family, budgetMembers }: Observed): Check[] {
+  const [hard, found] = [family?.budget, ifPresent(budgetMembers)];
   if (!hard || !found) return [];
-  const { allocated } = allocate(
-    team.metadata.name,
-    hard,
-    found.map(({ share, ...account }) => ({ ...account, seen: true })),
-    team.status?.budget,
-  );
-  const evidence = Object.keys(hard)
-    .map((key) => `${key} ${allocated?.[key]}/${hard[key]}`)
-    .join(', ');
-  return [
-    keysAbove(allocated, hard).length > 0
-      ? fail('budget', `more is charged than the budget has: ${evidence}`)
-      : pass('budget', `${found.length} namespaces are charged ${evidence}`),
-  ];
+  const members = found.map(({ share, ...member }) => ({ ...member, seen: true }));
+  const { allocated } = allocate(team.metadata.name, hard, members, team.status?.budget);
+  return keysAbove(allocated, hard).length > 0
+    ? [fail('budget', `more is charged than the budget has: ${ratios(allocated, hard)}`)]
+    : [pass('budget', `${found.length} namespaces are charged ${ratios(allocated, hard)}`)];
+}
+
+function ratios(used: ResourceList | undefined, hard: ResourceList): string {
+  const each = Object.entries(hard).map(([key, most]) => `${key} ${used?.[key]}/${most}`);
+  return each.join(', ');
 }
 
 /** Admission goes by the quota's status, which the controller manager writes some time after the spec. */
@@ -155,9 +141,7 @@ export function enforcementCheck(quota: ResourceQuota): Check {
     const next = 'Correct the key, or install the kind that it names. A new kind is counted within a minute';
     return fail(name, `Kubernetes does not count ${uncounted.join(', ')}, so that limits nothing. ${next}`);
   }
-  const use = Object.keys(hard)
-    .map((key) => `${key} ${entry(status?.used, key) ?? '?'}/${hard[key]}`)
-    .join(', ');
+  const use = ratios(status?.used, hard);
   const over = overQuota(hard, status?.used);
   return pass(name, over.length > 0 ? `${use}. Above the quota, so no more is admitted: ${over.join(', ')}` : use);
 }

@@ -1,27 +1,19 @@
 /**
- * Judges from live objects, with read rights alone. Reads of several objects are not atomic, so everything is read
+ * Checks from live objects, with read rights alone. Reads of several objects are not atomic, so everything is read
  * twice: if both readings agree, there was a moment between them at which all of it held.
  */
+import { selectTeams } from '../../cli/select.js';
+import { type Outcome, overall } from '../../cli/verdicts.js';
 import type { KubeClient } from '../../kube/client.js';
-import { timestamp } from '../../kube/objects.js';
-import { pause } from '../../support/async.js';
-import {
-  type Check,
-  type Look,
-  type Outcome,
-  overall,
-  pass,
-  type Question,
-  type Seen,
-  some,
-  type Target,
-  unknown,
-} from './check.js';
-import { lookForTeam } from './deleted-team.js';
-import { lookForApp } from './deleted-webapp.js';
+import { nameOf, timestamp } from '../../kube/objects.js';
+import { mapConcurrently, pause } from '../../util/async.js';
+import { some } from '../../util/text.js';
+import { type Check, type Look, pass, type Question, type Seen, type Target, unknown } from './check.js';
+import { lookForApp, lookForTeam } from './deleted.js';
 import { type Changes, compare, describeChanges, remember, sinceCheck } from './history.js';
 import { lookAtTeam } from './team.js';
 
+const CONCURRENCY = 8;
 const RETRY_MS = 500;
 const LONGEST_ATTEMPT_MS = 60_000;
 /** An attempt that began in time may finish, or every wait that runs out would end in unknown. */
@@ -39,26 +31,25 @@ export interface Result {
   objects: Seen[];
 }
 
-interface Patience {
-  /** How long to wait for a pass. Unset: look once. */
-  timeoutMs?: number;
-  /** Told of each result that is not the last. */
-  onWait?: (result: Result) => void;
-}
-
+/** Waits this long for a pass, or looks once. `say` is told what it waits for, each time that changes. */
 export async function verify(
   client: KubeClient,
   question: Question,
-  { timeoutMs, onWait }: Patience = {},
+  timeoutMs = 0,
+  say?: (text: string) => void,
 ): Promise<Result> {
-  const deadline = performance.now() + (timeoutMs ?? 0);
+  const deadline = performance.now() + timeoutMs;
   const left = (): number => Math.max(0, Math.ceil(deadline - performance.now()));
   const look = await lookFor(question);
+  let said: string | undefined;
   for (;;) {
     const signal = AbortSignal.timeout(Math.min(timeoutMs ? left() + GRACE_MS : Infinity, LONGEST_ATTEMPT_MS));
     const result = await examine(question, () => look(client.within({ signal }), question));
     if (result.verdict === 'pass' || left() === 0) return result;
-    onWait?.(result);
+    const open = result.checks.find(({ verdict }) => verdict !== 'pass');
+    const line = `waiting for ${open?.name}: ${open?.evidence}`;
+    if (line !== said) say?.(line);
+    said = line;
     await pause(Math.min(RETRY_MS, left()));
   }
 }
@@ -69,10 +60,8 @@ async function lookFor({ target, deleted }: Question): Promise<typeof lookAtTeam
   return deleted ? lookForApp : (await import('./webapp.js')).lookAtApp;
 }
 
-export async function examine(
-  { target, deleted = false, earlier }: Question,
-  look: () => Promise<Look>,
-): Promise<Result> {
+export async function examine(question: Question, look: () => Promise<Look>): Promise<Result> {
+  const { target, deleted = false, earlier } = question;
   const first = await look();
   const objects = first.objects.map(remember);
   const checks = [...first.checks, ...((await first.probe?.()) ?? [])];
@@ -101,4 +90,13 @@ function steadiness(first: Look, second: Look): Check {
   return moved
     ? unknown('steady', `it changed during the check (${moved}). Try again, or wait with --timeout`)
     : pass('steady', 'nothing changed during the check');
+}
+
+/** Verifies several teams, each as if alone, under one deadline. */
+export async function verifyTeams(client: KubeClient, selector?: string, timeoutMs = 0): Promise<Result[]> {
+  const deadline = performance.now() + timeoutMs;
+  const { selected } = await selectTeams(client, selector);
+  return mapConcurrently(selected, CONCURRENCY, ({ team }) =>
+    verify(client, { target: { kind: 'TeamSpace', name: nameOf(team) } }, Math.max(0, deadline - performance.now())),
+  );
 }

@@ -1,25 +1,24 @@
-/** Reads all that one claim's plan depends on. */
+/** What one claim's plan depends on, and how its team and what has its name are read. */
 import { Label, LONGEST_TEAM_NAME, NAMESPACE_PREFIX } from '../../api/names.js';
-import type { TeamSpace } from '../../api/teamspace.js';
-import { TEAMSPACE_CLAIM, type TeamSpaceClaim } from '../../api/teamspace-claim.js';
+import type { TeamSpaceClaim } from '../../api/teamspace-claim.js';
 import type { TeamSpaceClass } from '../../api/teamspace-class.js';
-import type { Problem, Validator } from '../../api/validate.js';
-import { isBeingUninstalled } from '../../apply/crd.js';
-import { View } from '../../apply/view.js';
+import type { TeamSpace } from '../../api/teamspace.js';
+import type { FieldError } from '../../api/validate.js';
+import { Reader } from '../../apply/reader.js';
+import { readChild } from '../../informers/objects.js';
+import { readFamily, readTeamInputs, readTeamNamespace } from '../../informers/teams.js';
+import { CLASSES, NAMESPACES, TEAMS } from '../../informers/watches.js';
 import type { Namespace, ResourceQuota } from '../../kube/builtin.js';
-import { isDeleting, type Stored } from '../../kube/objects.js';
-import { attempt, orThrow, type Read } from '../../kube/read.js';
-import { readFamily } from '../teamspace/accounts.js';
-import { TEAM_QUOTA } from '../teamspace/children.js';
-import { claimedName, claimOf } from '../teamspace/claimed.js';
-import { type Declaration, parentSettingsOf, readDeclaration, type TeamSetup } from '../teamspace/declaration.js';
-import { targetNamespace } from '../teamspace/ownership.js';
-import { readTeamNamespace } from '../teamspace/team-namespace.js';
-import { CLASSES, NAMESPACES, readChild, TEAMS } from '../teamspace/watches.js';
+import { isDeleting, nameOf, type Stored } from '../../kube/objects.js';
+import { orThrow, type Read } from '../../kube/read.js';
+import { TEAM_QUOTA } from '../../team/model/children.js';
+import { claimedName, claimOf } from '../../team/model/claim.js';
+import type { TeamInputs, Validators } from '../../team/model/inputs.js';
+import { targetNamespace } from '../../team/model/spec.js';
 
 /** The team in whose namespace the claim is, and what stands in the claim's place. */
-export interface Surroundings {
-  parent: Declaration;
+export interface ClaimContext {
+  parent: TeamInputs;
   /** Whether the claim's own namespace is being deleted. */
   terminating: boolean;
   /** The class that the claimed team gets, if it has one and that exists. */
@@ -34,63 +33,43 @@ export interface Surroundings {
 
 export interface ClaimObservation {
   claim: Stored<TeamSpaceClaim>;
-  problems: Problem[];
+  fieldErrors: FieldError[];
   /** Absent if no TeamSpace owns the claim's namespace. */
-  surroundings: Read<Surroundings>;
+  claimContext: Read<ClaimContext>;
   /** Read only for a claim that is being deleted. */
   uninstalling?: Read<boolean>;
 }
 
-export async function observeClaim(
-  claim: Stored<TeamSpaceClaim>,
-  cached: View,
-  setup: TeamSetup,
-  validate: Validator,
-): Promise<ClaimObservation> {
-  // Whether a namespace goes is never decided from a cache.
-  const view = isDeleting(claim) ? cached.live : cached;
-  const uninstalling = isDeleting(claim) ? await isBeingUninstalled(view.client, TEAMSPACE_CLAIM, claim) : undefined;
-  return {
-    claim,
-    problems: validate(claim),
-    surroundings: await attempt(readSurroundings(claim, view, setup)),
-    uninstalling,
-  };
+export function classOfClaims(parent: TeamInputs): string | undefined {
+  return parent.family?.claims?.className ?? parent.className;
 }
 
-export function classOfClaims(parent: Declaration): string | undefined {
-  return parentSettingsOf(parent)?.claims?.className ?? parent.className;
-}
-
-async function readSurroundings(
+export async function readClaimContext(
   claim: TeamSpaceClaim,
-  view: View,
-  setup: TeamSetup,
-): Promise<Surroundings | undefined> {
+  reader: Reader,
+  validators: Validators,
+): Promise<ClaimContext | undefined> {
   // The namespace alone says whose claim it is: the status is no proof, as a namespace's owner can write it.
-  const owner = orThrow(await readTeamNamespace(claim.metadata.namespace ?? '', view));
+  const owner = orThrow(await readTeamNamespace(claim.metadata.namespace ?? '', reader));
   if (!owner) return undefined;
-  const parent = await readDeclaration(owner.team, view, setup);
+  const parent = await readTeamInputs(owner.team, reader, validators);
   const name = claimedName({ parent: owner.team.metadata.name, claim: claim.metadata.name });
-  const found: Surroundings = { parent, terminating: isDeleting(owner.namespace), others: 0 };
+  const found: ClaimContext = { parent, terminating: isDeleting(owner.namespace), others: 0 };
   if (name.length > LONGEST_TEAM_NAME) return found;
-  found.team = orThrow(await view.get(TEAMS, name));
+  found.team = orThrow(await reader.get(TEAMS, name));
   if (isDeleting(claim)) return found;
 
   const className = classOfClaims(parent);
   const namespace = NAMESPACE_PREFIX + name;
-  found.teamClass = className === undefined ? undefined : orThrow(await view.get(CLASSES, className));
-  found.namespace = orThrow(await view.get(NAMESPACES, namespace));
+  found.teamClass = className === undefined ? undefined : orThrow(await reader.get(CLASSES, className));
+  found.namespace = orThrow(await reader.get(NAMESPACES, namespace));
   if (found.team) {
-    found.quota = await readChild(view, TEAM_QUOTA, namespace);
+    found.quota = await readChild(reader, TEAM_QUOTA, namespace);
   } else {
-    const { children, namespaces } = await readFamily(owner.team.metadata.name, view);
-    const marked = namespaces
-      .filter(({ metadata }) => metadata.labels?.[Label.claim])
-      .map(({ metadata }) => metadata.name);
-    found.others = new Set(
-      [...children.filter(claimOf).map(targetNamespace), ...marked].filter((other) => other !== namespace),
-    ).size;
+    const { children, namespaces } = await readFamily(owner.team.metadata.name, reader);
+    const marked = namespaces.filter(({ metadata }) => metadata.labels?.[Label.claim]).map(nameOf);
+    const claimed = [...children.filter(claimOf).map(targetNamespace), ...marked];
+    found.others = new Set(claimed.filter((other) => other !== namespace)).size;
   }
   return found;
 }

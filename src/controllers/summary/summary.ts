@@ -1,14 +1,15 @@
 /** What a team's members may know of objects that they cannot read. `teamspace describe` shows it. It is pure. */
-import type { Amounts } from '../../api/amounts.js';
 import { currentReason, findCondition } from '../../api/conditions.js';
-import type { ClaimsPolicy } from '../../api/settings.js';
-import type { BudgetStatus, GrantEntry, TeamSpace } from '../../api/teamspace.js';
-import { filterKeys, nonEmpty } from '../../support/json.js';
-import { truncate } from '../../support/text.js';
-import { claimOf } from '../teamspace/claimed.js';
-import { type Declaration, parentSettingsOf } from '../teamspace/declaration.js';
-import { openGrants } from '../teamspace/grants.js';
-import { OVER_BUDGET } from '../teamspace/share.js';
+import { amountOf, keysAbove, type ResourceList, resourcesFor } from '../../api/resource-list.js';
+import type { ClaimsPolicy } from '../../api/spec-fields.js';
+import type { BudgetStatus, TeamSpace } from '../../api/teamspace.js';
+import { OVER_BUDGET, withoutBorrowers } from '../../team/budget/share.js';
+import { claimOf } from '../../team/model/claim.js';
+import type { TeamInputs } from '../../team/model/inputs.js';
+import { type OverlaySummary, overlaySummary } from '../../team/overlays.js';
+import { SUSPENDED } from '../../team/spec.js';
+import { filterKeys, nonEmpty } from '../../util/json.js';
+import { truncate } from '../../util/text.js';
 
 /** An annotation is small, and so is a screen. */
 const MOST_CHILDREN = 100;
@@ -21,18 +22,20 @@ export interface NamespaceSummary {
   claim?: string;
   reason: string;
   message?: string;
-  hard?: Amounts;
-  used?: Amounts;
+  hard?: ResourceList;
+  used?: ResourceList;
   expiresAt?: string;
+  lacks?: ResourceList;
 }
 
-export interface Summary {
+export interface Summary extends OverlaySummary {
   /** The message of a team that does not fit in its budget. */
   overBudget?: string;
-  budget?: Pick<BudgetStatus, 'hard' | 'allocated' | 'used'>;
+  /** The reason of a team that is stalled or suspended. */
+  stalled?: string;
+  lacks?: ResourceList;
+  budget?: Pick<BudgetStatus, 'hard' | 'allocated' | 'used' | 'lent' | 'contended'>;
   claims?: ClaimsPolicy;
-  /** The team's own that have not ended. Their members are left out, as a viewer cannot read bindings either. */
-  grants?: Omit<GrantEntry, 'uid'>[];
   children?: NamespaceSummary[];
   /** How many children are left out. */
   more?: number;
@@ -43,13 +46,24 @@ const SHOWN_KEYS = ['pods', 'requests.cpu', 'requests.memory'];
 /** The one message that members are shown. Others can name members, objects and teams that they may not read. */
 export function overBudgetMessage(team: TeamSpace): string | undefined {
   const message = currentReason(team) === OVER_BUDGET ? findCondition(team.status, 'Ready')?.message : undefined;
-  return message && truncate(message, LONGEST_MESSAGE);
+  return message && truncate(withoutBorrowers(message), LONGEST_MESSAGE);
+}
+
+export function stallReason(team: TeamSpace): string | undefined {
+  const reason = findCondition(team.status, 'Ready')?.reason;
+  return findCondition(team.status, 'Stalled') || reason === SUSPENDED.reason ? reason : undefined;
+}
+
+/** How much more of the budget it waits for. */
+function lacking(team: TeamSpace): ResourceList | undefined {
+  const { requested, hard } = (currentReason(team) === OVER_BUDGET && team.status?.share) || {};
+  return nonEmpty(resourcesFor(keysAbove(requested, hard), (key) => amountOf(requested, key) - amountOf(hard, key)));
 }
 
 export function namespaceSummary(team: TeamSpace): NamespaceSummary {
   const { metadata, status } = team;
-  const shown = (amounts: Amounts | undefined): Amounts | undefined =>
-    amounts && filterKeys(amounts, (key) => SHOWN_KEYS.includes(key));
+  const shown = (list: ResourceList | undefined): ResourceList | undefined =>
+    list && filterKeys(list, (key) => SHOWN_KEYS.includes(key));
   return {
     name: metadata.name,
     namespace: status?.namespace,
@@ -60,24 +74,25 @@ export function namespaceSummary(team: TeamSpace): NamespaceSummary {
     hard: shown(status?.hard),
     used: shown(status?.used),
     expiresAt: status?.expiresAt,
+    lacks: lacking(team),
   };
 }
 
 /** Unset for a team that has nothing to tell beyond the objects in its namespace. */
 export function summaryOf(
-  declaration: Declaration,
+  inputs: TeamInputs,
   children: readonly TeamSpace[],
   most = MOST_CHILDREN,
 ): Summary | undefined {
-  const { namespaces, ...budget } = declaration.team.status?.budget ?? {};
+  const { namespaces, ...budget } = inputs.team.status?.budget ?? {};
   const sorted = children.toSorted((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
   return nonEmpty({
-    overBudget: overBudgetMessage(declaration.team),
+    overBudget: overBudgetMessage(inputs.team),
+    stalled: stallReason(inputs.team),
+    lacks: lacking(inputs.team),
     budget: nonEmpty(budget),
-    claims: parentSettingsOf(declaration)?.claims,
-    grants: nonEmpty(
-      openGrants(declaration.team).map(({ name, reason, quota, expiresAt }) => ({ name, reason, quota, expiresAt })),
-    ),
+    claims: inputs.parent ? undefined : inputs.family?.claims,
+    ...overlaySummary(inputs.team),
     children: nonEmpty(sorted.slice(0, most).map(namespaceSummary)),
     more: children.length > most ? children.length - most : undefined,
   });

@@ -1,45 +1,40 @@
 /** Which teams each change concerns. */
-import { keysAbove } from '../../api/amounts.js';
-import { currentReason } from '../../api/conditions.js';
 import { Label, SHARED_NAMESPACE } from '../../api/names.js';
 import type { Copy } from '../../api/objects.js';
-import type { TeamSpace } from '../../api/teamspace.js';
+import { keysAbove } from '../../api/resource-list.js';
 import type { TeamSpaceClass } from '../../api/teamspace-class.js';
-import type { TeamSpaceGrant } from '../../api/teamspace-grant.js';
+import type { TeamSpace } from '../../api/teamspace.js';
 import { type Change, type EventHandler, handler, type Request, type Stores } from '../../apply/watch.js';
-import type { Namespace } from '../../kube/builtin.js';
-import { isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
-import { entry, sameJson } from '../../support/json.js';
-import { type Access, isAccess } from './access.js';
-import type { TeamChildKind } from './children.js';
-import type { TeamSetup } from './declaration.js';
-import { ENDING, openGrants } from './grants.js';
-import { SOURCES } from './objects/kinds.js';
-import { digestOf, originOfObject } from './objects/marks.js';
-import { targetNamespace } from './ownership.js';
-import { currentUse } from './usage.js';
+import { childWatch, COPY_SOURCES, isOfInterest, mayBeChild } from '../../informers/objects.js';
+import { OVERLAY_HANDLERS } from '../../informers/overlays.js';
 import {
   byClass,
   byInheritance,
   byNamespace,
   byParent,
   CLASSES,
-  GRANTS,
-  isOfInterest,
-  mayBeChild,
   NAMESPACES,
   TEAMS,
+  teamsIn,
   VOLUMES,
   WITH_BUDGET,
   WITH_COPIES,
-} from './watches.js';
+} from '../../informers/watches.js';
+import type { Namespace } from '../../kube/builtin.js';
+import { isKind } from '../../kube/kinds.js';
+import { isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
+import { TEAM_CHILDREN, type TeamChildKind } from '../../team/model/children.js';
+import { type Access, isAccess } from '../../team/model/members.js';
+import { targetNamespace } from '../../team/model/spec.js';
+import { digestOf, originOfObject } from '../../team/objects/marks.js';
+import { currentUse } from '../../team/quota/usage.js';
+import { entry, sameJson } from '../../util/json.js';
+import { hostRequests } from './hosts.js';
+import type { TeamSetup } from './observe.js';
 
+const CHILD_EVENT = { priority: 'event', rateLimited: true } as const;
 const BULK = { priority: 'bulk' } as const;
 const ACCESS = { priority: 'access', interrupts: true } as const;
-
-export function teamsIn(stores: Stores, index: string): TeamSpace[] {
-  return stores.store(TEAMS)?.byIndex(index) ?? [];
-}
 
 function requestAll(teams: TeamSpace[], request: Omit<Request, 'key'>): Request[] {
   return teams.map(({ metadata }) => ({ key: metadata.name, ...request }));
@@ -55,16 +50,14 @@ function accessIn({ members = [], objects = [] }: Access = {}): string[] {
   return [members, objects.filter(isAccess)].flat().map((item) => JSON.stringify(item));
 }
 
+function accessFields({ spec }: TeamSpace): unknown[] {
+  return [accessIn(spec), spec?.className, spec?.parent, spec?.inheritMembers];
+}
+
 function ownRequests({ object, before, after }: Change<TeamSpace>, stores: Stores): Request[] {
   if (!after)
     return requestAll([object, ...teamsIn(stores, byNamespace(targetNamespace(object)))], { priority: 'event' });
-  const access = ({ spec }: TeamSpace): unknown => [
-    accessIn(spec),
-    spec?.className,
-    spec?.parent,
-    spec?.inheritMembers,
-  ];
-  const interrupts = before !== undefined && !sameJson(access(before), access(after));
+  const interrupts = before !== undefined && !sameJson(accessFields(before), accessFields(after));
   // New teams come by the thousand from a GitOps tool, and must not hold up a repair.
   return [{ key: object.metadata.name, priority: after.status || isDeleting(after) ? 'event' : 'bulk', interrupts }];
 }
@@ -82,6 +75,8 @@ function childrenRequests({ object, before, after }: Change<TeamSpace>, stores: 
   const concerned = (child: TeamSpace): boolean => {
     const { requested, hard } = child.status?.share ?? {};
     const [earlier, allocation] = [was, is].map((budget) => entry(budget?.namespaces, targetNamespace(child)));
+    if (allocation?.offered && !sameJson(earlier, allocation)) return true;
+    if (child.status?.loan && !sameJson(was?.contended, is?.contended)) return true;
     return keysAbove(requested, hard).length > 0 && (freeChanged || !sameJson(earlier, allocation));
   };
   return requestAll(children.filter(concerned), BULK);
@@ -90,10 +85,8 @@ function childrenRequests({ object, before, after }: Change<TeamSpace>, stores: 
 /** Only a parent that has a budget has anything to do for its children. */
 function parentRequests(stores: Stores, ...names: (string | undefined)[]): Request[] {
   const parents = names.flatMap((name) => (name && stores.store(TEAMS)?.get(name)) || []);
-  return requestAll(
-    parents.filter((parent) => parent.spec?.budget ?? parent.status?.budget),
-    BULK,
-  );
+  const withBudget = parents.filter(({ spec, status }) => spec?.budget ?? status?.budget);
+  return requestAll(withBudget, BULK);
 }
 
 function familyRequests({ before, after }: Change<TeamSpace>, stores: Stores): Request[] {
@@ -110,15 +103,6 @@ function classRequests({ object, before, after }: Change<TeamSpaceClass>, stores
   return requestAll([...teams, ...children], urgent ? ACCESS : BULK);
 }
 
-/** A grant's status changes at its end, which interrupts a reconcile that hangs. */
-function grantRequests({ object, before, after }: Change<TeamSpaceGrant>, stores: Stores): Request[] {
-  const team = stores.store(TEAMS)?.get(String(object.spec?.teamSpace));
-  if (!team) return [];
-  const isOpen = openGrants(team).some(({ uid }) => uid === object.metadata.uid);
-  const ends = !after || before?.metadata.generation !== after.metadata.generation || currentReason(after) === ENDING;
-  return requestAll([team], isOpen && ends ? ACCESS : { priority: 'event' });
-}
-
 function namespaceRequests({ object, before, after }: Change<Namespace>, stores: Stores): Request[] {
   const { name } = object.metadata;
   const [was, is] = [before, after].map((version) => version?.metadata.labels?.[Label.parent]);
@@ -128,7 +112,7 @@ function namespaceRequests({ object, before, after }: Change<Namespace>, stores:
       ? teamsIn(stores, WITH_BUDGET).filter(({ status }) => entry(status?.budget?.namespaces, name))
       : [];
   return [
-    ...requestAll(teamsIn(stores, byNamespace(name)), { priority: 'event', rateLimited: true }),
+    ...requestAll(teamsIn(stores, byNamespace(name)), CHILD_EVENT),
     ...(was === is ? [] : parentRequests(stores, was, is)),
     ...requestAll(left, BULK),
     ...(name === SHARED_NAMESPACE ? copyRequests(stores, () => true) : []),
@@ -141,28 +125,23 @@ function volumeRequests({ object, before }: Change, stores: Stores): Request[] {
   const exposed = teams.filter(
     ({ status }) => !status?.deletionGrace && (status?.deletionPolicy ?? 'Delete') === 'Delete',
   );
-  return requestAll(exposed, { priority: 'event', rateLimited: true });
+  return requestAll(exposed, CHILD_EVENT);
 }
 
 function childRequests(kind: TeamChildKind, { object, before, after }: Change, stores: Stores): Request[] {
   if (!isOfInterest(kind, object)) return [];
   const teams = teamsIn(stores, byNamespace(object.metadata.namespace ?? ''));
   const ours = (child: KubeObject): unknown[] => {
-    const { labels, ownerReferences } = child.metadata;
-    return [
-      labels,
-      ownerReferences,
-      originOfObject(child) && child.metadata.annotations,
-      ...kind.body.map((field) => child[field]),
-    ];
+    const { labels, ownerReferences, annotations } = child.metadata;
+    return [labels, ownerReferences, originOfObject(child) && annotations, ...kind.body.map((field) => child[field])];
   };
-  if (!before || !after || !sameJson(ours(before), ours(after)))
-    return requestAll(teams, { priority: 'event', rateLimited: true });
+  if (!before || !after || !sameJson(ours(before), ours(after))) return requestAll(teams, CHILD_EVENT);
   // A quota's status changes with every pod. Most changes leave nothing to report, or are not yet due.
-  const outdated = ({ status }: TeamSpace): boolean => !sameJson(currentUse(after, status?.used), status?.used);
-  return after.status && mayBeChild(kind, after)
-    ? requestAll(teams.filter(outdated), { priority: 'bulk', rateLimited: true })
-    : [];
+  const outdated = ({ status }: TeamSpace): boolean =>
+    (status?.applied?.burst !== undefined && !sameJson(before.status, after.status)) ||
+    !sameJson(currentUse(after, status?.used), status?.used);
+  const concerned = after.status && mayBeChild(kind, after) ? teams.filter(outdated) : [];
+  return requestAll(concerned, { priority: 'bulk', rateLimited: true });
 }
 
 function objectRequests({ object, before, after }: Change, stores: Stores): Request[] {
@@ -172,11 +151,10 @@ function objectRequests({ object, before, after }: Change, stores: Stores): Requ
   };
   // One that had no room in the cache is known only by its mark.
   const changed = before && after ? !sameJson(ours(before), ours(after)) : (before ?? after ?? originOfObject(object));
-  const teams = changed ? teamsIn(stores, byNamespace(object.metadata.namespace ?? '')) : [];
-  return requestAll(teams, { priority: 'event', rateLimited: true });
+  return changed ? requestAll(teamsIn(stores, byNamespace(object.metadata.namespace ?? '')), CHILD_EVENT) : [];
 }
 
-/** By the declarations, since a team's status may not have the copy yet. */
+/** By the specs, since a team's status may not have the copy yet. */
 function copyRequests(stores: Stores, concerns: (copy: Copy) => boolean): Request[] {
   const names = (layer: { copies?: Copy[] } | undefined): boolean => layer?.copies?.some(concerns) ?? false;
   const classes = [...(stores.store(CLASSES)?.all() ?? [])].filter(({ spec }) => names(spec?.defaults));
@@ -187,7 +165,7 @@ function copyRequests(stores: Stores, concerns: (copy: Copy) => boolean): Reques
   return requestAll([...teams, ...teams.flatMap(({ metadata }) => teamsIn(stores, byParent(metadata.name)))], BULK);
 }
 
-export function teamHandlers({ children, objectKinds }: TeamSetup): EventHandler[] {
+export function teamHandlers({ watches, objectKinds }: TeamSetup): EventHandler[] {
   return [
     handler(TEAMS, (change, stores) => [
       ...ownRequests(change, stores),
@@ -195,15 +173,15 @@ export function teamHandlers({ children, objectKinds }: TeamSetup): EventHandler
       ...familyRequests(change, stores),
     ]),
     handler(CLASSES, classRequests),
-    handler(GRANTS, grantRequests),
-    handler(NAMESPACES, namespaceRequests),
+    ...OVERLAY_HANDLERS,
+    handler(NAMESPACES, (change, stores) => [...namespaceRequests(change, stores), ...hostRequests(change, stores)]),
     handler(VOLUMES, volumeRequests),
-    ...[...children].map(([kind, watch]) => handler(watch, (change, stores) => childRequests(kind, change, stores))),
-    ...objectKinds.watches
-      .filter((watch) => ![...children.values()].includes(watch))
+    ...TEAM_CHILDREN.map((kind) => handler(childWatch(kind), (change, stores) => childRequests(kind, change, stores))),
+    ...[...watches.values()]
+      .filter(({ kind }) => !TEAM_CHILDREN.some((child) => isKind(kind, child)))
       .map((watch) => handler(watch, objectRequests)),
     ...objectKinds.copyable.map((kind) =>
-      handler(SOURCES[kind], ({ object }, stores) =>
+      handler(COPY_SOURCES[kind], ({ object }, stores) =>
         copyRequests(stores, (copy) => copy.kind === kind && copy.name === object.metadata.name),
       ),
     ),

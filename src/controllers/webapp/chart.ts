@@ -1,33 +1,23 @@
 import { createHash } from 'node:crypto';
-import { Chart } from 'cdk8s';
 import { k8s } from 'cdk8s-plus-28';
-import type { Construct } from 'constructs';
 import { Annotation, Label } from '../../api/names.js';
 import type { Quantity } from '../../api/quantity.js';
 import { DEFAULT_PORT, DEFAULT_REPLICAS, type WebAppSpec } from '../../api/webapp.js';
-import { setUserMap, synthesize } from '../../apply/synthesize.js';
+import { newChart, setUserMap, synthesize } from '../../apply/synthesize.js';
 import type { KubeObject, OwnerReference } from '../../kube/objects.js';
-import { filterKeys, mapValues, nonEmpty } from '../../support/json.js';
-import { aboveDefaultLimit } from './fit.js';
+import { filterKeys, mapValues, nonEmpty } from '../../util/json.js';
+import { aboveDefaultLimit, type Fit } from './fit.js';
 
 const CONFIG_PATH = '/etc/config';
 const PORT_NAME = 'http';
 const UNPRIVILEGED_ID = 65532;
 
-export interface WebAppChartProps {
+export interface WebAppChartProps extends Fit {
   readonly name: string;
   readonly namespace: string;
   readonly spec: WebAppSpec;
   /** @default - the objects have no owner */
   readonly owner?: OwnerReference;
-  /** The Pod Security level that the namespace enforces. @default - none */
-  readonly podSecurity?: string;
-  /** How many pods the team may run. @default - enough */
-  readonly podQuota?: number;
-  /** The limits that the namespace gives a container that declares none. @default - none */
-  readonly defaultLimits?: Record<string, string>;
-  /** The platform picks the user that a pod runs as. @default false */
-  readonly platformAssignsUser?: boolean;
   /** A rollout stops an old pod before it starts a new one. @default - only if the replicas fill `podQuota` */
   readonly stopFirst?: boolean;
 }
@@ -36,53 +26,45 @@ export interface WebAppChartProps {
  * The server's defaults are spelt out, so that they are put back like any other field. The `Kube*` classes are used
  * because the higher-level ones add fields that the server drops, which would read as drift.
  */
-class WebAppChart extends Chart {
-  constructor(scope: Construct, id: string, props: WebAppChartProps) {
-    const { name, namespace, spec, owner, stopFirst, podQuota = Infinity } = props;
-    const labels = { [Label.webApp]: name };
-    super(scope, id, { namespace, labels });
-    const metadata = { name, ownerReferences: owner && [owner] };
-    const { replicas = DEFAULT_REPLICAS, config = {} } = spec;
-
-    setUserMap(new k8s.KubeConfigMap(this, 'config', { metadata }), '/data', config);
-    new k8s.KubeService(this, 'service', {
-      metadata,
-      spec: {
-        type: 'ClusterIP',
-        selector: labels,
-        // By name, so that each pod is reached on its own port while a change of port rolls out.
-        ports: [{ name: PORT_NAME, port: 80, targetPort: k8s.IntOrString.fromString(PORT_NAME), protocol: 'TCP' }],
-        sessionAffinity: 'None',
-        internalTrafficPolicy: 'Cluster',
-      },
-    });
-    // With no room for one more pod, a rollout has to stop an old one first.
-    const surge = replicas < podQuota && !stopFirst ? 1 : 0;
-    new k8s.KubeDeployment(this, 'deployment', {
-      metadata,
-      spec: {
-        replicas,
-        selector: { matchLabels: labels },
-        revisionHistoryLimit: 3,
-        progressDeadlineSeconds: 600,
-        strategy: {
-          type: 'RollingUpdate',
-          rollingUpdate: {
-            maxSurge: k8s.IntOrString.fromNumber(surge),
-            maxUnavailable: k8s.IntOrString.fromNumber(1 - surge),
-          },
-        },
-        template: {
-          metadata: { labels, annotations: { [Annotation.configHash]: hashOf(config) } },
-          spec: podSpec(props),
-        },
-      },
-    });
-  }
-}
-
 export function webAppObjects(props: WebAppChartProps): KubeObject[] {
-  return synthesize((app) => new WebAppChart(app, 'webapp', props));
+  const { name, namespace, spec, owner, stopFirst, podQuota = Infinity } = props;
+  const labels = { [Label.webApp]: name };
+  const chart = newChart({ namespace, labels });
+  const metadata = { name, ownerReferences: owner && [owner] };
+  const { replicas = DEFAULT_REPLICAS, config = {} } = spec;
+
+  setUserMap(new k8s.KubeConfigMap(chart, 'config', { metadata }), '/data', config);
+  new k8s.KubeService(chart, 'service', {
+    metadata,
+    spec: {
+      type: 'ClusterIP',
+      selector: labels,
+      // By name, so that each pod is reached on its own port while a change of port rolls out.
+      ports: [{ name: PORT_NAME, port: 80, targetPort: k8s.IntOrString.fromString(PORT_NAME), protocol: 'TCP' }],
+      sessionAffinity: 'None',
+      internalTrafficPolicy: 'Cluster',
+    },
+  });
+  // With no room for one more pod, a rollout has to stop an old one first.
+  const surge = replicas < podQuota && !stopFirst ? 1 : 0;
+  const [maxSurge, maxUnavailable] = [surge, 1 - surge].map((pods) => k8s.IntOrString.fromNumber(pods));
+  const deployment = new k8s.KubeDeployment(chart, 'deployment', {
+    metadata,
+    spec: {
+      replicas,
+      selector: { matchLabels: labels },
+      revisionHistoryLimit: 3,
+      progressDeadlineSeconds: 600,
+      strategy: { type: 'RollingUpdate', rollingUpdate: { maxSurge, maxUnavailable } },
+      template: {
+        metadata: { labels, annotations: { [Annotation.configHash]: hashOf(config) } },
+        spec: podSpec(props),
+      },
+    },
+  });
+  setUserMap(deployment, '/spec/template/metadata/labels', { ...spec.podLabels, ...labels });
+  setUserMap(deployment, '/spec/template/spec/nodeSelector', spec.nodeSelector ?? {});
+  return synthesize(chart);
 }
 
 function podSpec({ name, spec, podSecurity, defaultLimits, platformAssignsUser }: WebAppChartProps): k8s.PodSpec {
@@ -101,6 +83,7 @@ function podSpec({ name, spec, podSecurity, defaultLimits, platformAssignsUser }
     // Left unset, the account's own setting decides.
     automountServiceAccountToken: serviceAccountName ? undefined : false,
     imagePullSecrets: nonEmpty(spec.imagePullSecrets),
+    tolerations: nonEmpty(spec.tolerations?.map((one) => ({ ...one, value: one.value || undefined }))),
     enableServiceLinks: false,
     dnsPolicy: 'ClusterFirst',
     restartPolicy: 'Always',
@@ -143,18 +126,15 @@ function variable({ name, value, valueFrom }: NonNullable<WebAppSpec['env']>[num
   if (!valueFrom) return { name, value: value || undefined };
   const { fieldRef, resourceFieldRef } = valueFrom;
   const divisor = k8s.Quantity.fromString(String(resourceFieldRef?.divisor ?? 1));
-  return {
-    name,
-    valueFrom: {
-      ...valueFrom,
-      fieldRef: fieldRef && { ...fieldRef, apiVersion: 'v1' },
-      resourceFieldRef: resourceFieldRef && { ...resourceFieldRef, divisor },
-    },
+  const defaulted = {
+    fieldRef: fieldRef && { ...fieldRef, apiVersion: 'v1' },
+    resourceFieldRef: resourceFieldRef && { ...resourceFieldRef, divisor },
   };
+  return { name, valueFrom: { ...valueFrom, ...defaulted } };
 }
 
-function quantities(amounts: Record<string, Quantity> = {}): Record<string, k8s.Quantity> | undefined {
-  return nonEmpty(mapValues(amounts, (amount) => k8s.Quantity.fromString(String(amount))));
+function quantities(list: Record<string, Quantity> = {}): Record<string, k8s.Quantity> | undefined {
+  return nonEmpty(mapValues(list, (amount) => k8s.Quantity.fromString(String(amount))));
 }
 
 function hashOf(config: Record<string, string>): string {

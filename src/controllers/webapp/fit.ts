@@ -1,23 +1,43 @@
 /** What a WebApp's pods take from their team and namespace, so that the cluster admits them. It is pure. */
 import { Label } from '../../api/names.js';
 import { milli } from '../../api/quantity.js';
-import { CONTAINER_RESOURCES, type ContainerResource } from '../../api/settings.js';
+import { amountOf, canonicalResources } from '../../api/resource-list.js';
+import { CONTAINER_RESOURCES, type ContainerResource } from '../../api/spec-fields.js';
 import type { TeamSpace } from '../../api/teamspace.js';
 import type { WebAppSpec } from '../../api/webapp.js';
+import type { TeamNamespace } from '../../informers/teams.js';
 import type { Deployment } from '../../kube/builtin.js';
-import { filterKeys } from '../../support/json.js';
-import { type ContainerLimits, containerLimits } from '../teamspace/limits.js';
-import { isOnOpenShift } from '../teamspace/network.js';
-import { lastApplied } from '../teamspace/settings.js';
-import type { TeamNamespace } from '../teamspace/team-namespace.js';
-import type { WebAppChartProps } from './chart.js';
+import { lastApplied } from '../../team/model/spec.js';
+import { isOnOpenShift } from '../../team/network/policy.js';
+import { type ContainerLimits, containerLimits } from '../../team/quota/limit-range.js';
+import { isAsleep } from '../../team/quota/raises.js';
+import { filterKeys } from '../../util/json.js';
 import { refusalOf } from './rollout.js';
 
-type Fit = Pick<WebAppChartProps, 'podSecurity' | 'podQuota' | 'defaultLimits' | 'platformAssignsUser'>;
+export interface Fit {
+  /** The Pod Security level that the namespace enforces. @default - none */
+  readonly podSecurity?: string;
+  /** How many pods the team may run. @default - enough */
+  readonly podQuota?: number;
+  /** The limits that the namespace gives a container that declares none. @default - none */
+  readonly defaultLimits?: Record<string, string>;
+  /** The platform picks the user that a pod runs as. @default false */
+  readonly platformAssignsUser?: boolean;
+}
 
 export function teamDefaults(team: TeamSpace | undefined): ContainerLimits | undefined {
-  const settings = team && lastApplied(team);
-  return settings && containerLimits(settings);
+  const effective = team && lastApplied(team);
+  return effective && containerLimits(effective);
+}
+
+/** Neither a loan nor sleep changes it, so neither edits a Deployment. */
+export function podQuotaOf({ status }: TeamSpace): number | undefined {
+  const { pods = 0, burst } = status?.applied ?? {};
+  if (status?.hard?.pods === undefined) return undefined;
+  return Math.max(
+    isAsleep(status.hard) ? pods : Number(status.hard.pods),
+    Number(amountOf(canonicalResources(burst), 'pods') / 1000n),
+  );
 }
 
 /** The requests that have no limit of their own, and are above the one that they would be given. */
@@ -37,10 +57,9 @@ export function fitTo({ team, namespace }: TeamNamespace, current: Deployment | 
   const running = current?.status?.replicas && !refusalOf(current) ? current.spec?.template?.spec : undefined;
   const limits = running?.containers?.find(({ name }) => name === 'app')?.resources?.limits;
   const kept = CONTAINER_RESOURCES.filter((resource) => running && madeFor.includes(ownLimit(resource)));
-  const pods = team.status?.hard?.pods;
   return {
     podSecurity: namespace.metadata.labels?.[Label.podSecurity],
-    podQuota: pods === undefined ? undefined : Number(pods),
+    podQuota: podQuotaOf(team),
     defaultLimits: {
       ...filterKeys(teamDefaults(team)?.default, (resource) => !running || limits?.[resource] !== undefined),
       // Any request is above this.

@@ -1,23 +1,21 @@
 /** Reads all that one WebApp's plan depends on. */
 import { Label } from '../../api/names.js';
-import type { Problem, Validator } from '../../api/validate.js';
+import type { FieldError, Validator } from '../../api/validate.js';
 import { WEBAPP, type WebApp } from '../../api/webapp.js';
 import { isBeingUninstalled } from '../../apply/crd.js';
 import type { ChildKind } from '../../apply/drift.js';
-import type { View } from '../../apply/view.js';
+import type { Reader } from '../../apply/reader.js';
+import { readTeamNamespace, type TeamNamespace } from '../../informers/teams.js';
+import { APP_CHILD_WATCHES, APP_PODS } from '../../informers/webapps.js';
 import { DEPLOYMENT, type Deployment, type Pod } from '../../kube/builtin.js';
 import { isDeleting, keyOf, type Stored } from '../../kube/objects.js';
 import { ABSENT, attempt, ifPresent, known, type Read } from '../../kube/read.js';
-import { resourceProblems } from '../teamspace/settings.js';
-import { readTeamNamespace, type TeamNamespace } from '../teamspace/team-namespace.js';
-import { teamDefaults } from './fit.js';
-import { readRoom, type Room } from './room.js';
-import { awaitsRoom } from './strategy.js';
-import { APP_CHILD_WATCHES, APP_PODS } from './watches.js';
+import { resourceErrors } from '../../team/quota/limit-range.js';
+import { awaitsRoom, readRoom, type Room } from './strategy.js';
 
 export interface AppObservation {
   app: Stored<WebApp>;
-  problems: Problem[];
+  fieldErrors: FieldError[];
   /** Absent if no TeamSpace owns the namespace. */
   teamNamespace: Read<TeamNamespace>;
   /** Whatever has the WebApp's name, whether or not it is ours. */
@@ -29,9 +27,9 @@ export interface AppObservation {
   uninstalling?: Read<boolean>;
 }
 
-export function appProblems(app: WebApp, validate: Validator): Problem[] {
-  const problems = validate(app);
-  return problems.length > 0 ? problems : resourceProblems('resources', app.spec?.resources);
+export function appErrors(app: WebApp, validate: Validator): FieldError[] {
+  const fieldErrors = validate(app);
+  return fieldErrors.length > 0 ? fieldErrors : resourceErrors('resources', app.spec?.resources);
 }
 
 export function foundChildren({ children }: AppObservation): Stored[] {
@@ -45,32 +43,22 @@ export function currentDeployment(observation: AppObservation): Stored<Deploymen
   return foundChildren(observation).find(({ kind }) => kind === DEPLOYMENT.kind);
 }
 
-export async function observeApp(app: Stored<WebApp>, cached: View, validate: Validator): Promise<AppObservation> {
+export async function observeApp(app: Stored<WebApp>, cached: Reader, validate: Validator): Promise<AppObservation> {
   const { name, namespace = '' } = app.metadata;
-  const observation: AppObservation = {
-    app,
-    problems: appProblems(app, validate),
-    teamNamespace: ABSENT,
-    children: new Map(),
-    pods: known([]),
-  };
-  const view = isDeleting(app) ? cached.live : cached;
-  if (isDeleting(app)) observation.uninstalling = await isBeingUninstalled(view.client, WEBAPP, app);
-  else observation.teamNamespace = await readTeamNamespace(namespace, view);
-
-  const { teamNamespace, uninstalling } = observation;
-  if (teamNamespace.state === 'present' || (uninstalling && (ifPresent(uninstalling) || app.status?.adopting))) {
-    for (const [kind, watch] of APP_CHILD_WATCHES)
-      observation.children.set(kind, await view.get(watch, name, namespace));
+  const reader = isDeleting(app) ? cached.live : cached;
+  const uninstalling = isDeleting(app) ? await isBeingUninstalled(reader.client, WEBAPP, app) : undefined;
+  const teamNamespace = isDeleting(app) ? ABSENT : await readTeamNamespace(namespace, reader);
+  const team = ifPresent(teamNamespace)?.team;
+  const children: AppObservation['children'] = new Map();
+  if (team || (uninstalling && (ifPresent(uninstalling) || app.status?.adopting))) {
+    for (const [kind, watch] of APP_CHILD_WATCHES) children.set(kind, await reader.get(watch, name, namespace));
   }
-  if (teamNamespace.state === 'present') {
-    observation.pods = await view.byIndex(APP_PODS, keyOf(app.metadata), {
-      namespace,
-      labelSelector: `${Label.webApp}=${name}`,
-    });
-    const deployment = currentDeployment(observation);
-    if (deployment && awaitsRoom(deployment))
-      observation.room = await attempt(readRoom(view.client, deployment, teamDefaults(teamNamespace.value.team)));
-  }
+  const selector = { namespace, labelSelector: `${Label.webApp}=${name}` };
+  const pods = team ? await reader.byIndex(APP_PODS, keyOf(app.metadata), selector) : known([]);
+  const fieldErrors = appErrors(app, validate);
+  const observation: AppObservation = { app, fieldErrors, teamNamespace, children, pods, uninstalling };
+  const deployment = currentDeployment(observation);
+  if (team && !team.status?.sleep?.asleep && deployment && awaitsRoom(deployment))
+    observation.room = await attempt(readRoom(reader.client, deployment, team));
   return observation;
 }

@@ -4,17 +4,17 @@ import { WEBAPP, type WebApp } from '../../api/webapp.js';
 import {
   detach,
   isOwnedBy,
+  normal,
   noted,
-  type Notice,
   patchStatus,
   type Plan,
   referenceTo,
   secureOwner,
   setFinalizer,
 } from '../../apply/actions.js';
-import { converge, type Pair, pairUp } from '../../apply/converge.js';
-import { invalid, stalled, unreadable, type Verdict } from '../../apply/status.js';
-import { describeObject, isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
+import { diffObject, type Pair, pairUp } from '../../apply/diff.js';
+import { invalid, type Readiness, stalled, unreadable } from '../../apply/status.js';
+import { describeObject, isDeleting, type KubeObject } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
 import { accepting, differsByOurWrites } from './admitted.js';
 import type { WebAppChartProps } from './chart.js';
@@ -24,7 +24,7 @@ import { retryRefused, stopsFirst } from './strategy.js';
 
 export interface AppPlan extends Plan {
   /** Why the spec is not applied, even if every action succeeds. */
-  obstacle?: Verdict;
+  notReady?: Readiness;
   /** What was synthesized, beside what is there. */
   compared: Pair[];
   /** What the objects depend on besides the spec. While it stays the same, a difference is someone's change. */
@@ -34,7 +34,7 @@ export interface AppPlan extends Plan {
 /** Passed in, because the chart's library is large, and is loaded only on a cluster that has WebApps. */
 export type Synthesize = (props: WebAppChartProps) => KubeObject[];
 
-const blocked = (obstacle?: Verdict): AppPlan => ({ urgent: [], stages: [], obstacle, compared: [] });
+const blocked = (notReady: Readiness): AppPlan => ({ stages: [], notReady, compared: [] });
 
 /** By its reference, by the UID that we recorded, or, after a restore or a reinstall, by our label and no controller. */
 export function isChildOf(app: WebApp, child: KubeObject): boolean {
@@ -45,7 +45,7 @@ export function isChildOf(app: WebApp, child: KubeObject): boolean {
 }
 
 export function planApp(observation: AppObservation, synthesize: Synthesize, resync: boolean, now: number): AppPlan {
-  const { app, problems, teamNamespace, children, pods, room } = observation;
+  const { app, fieldErrors, teamNamespace, children, pods, room } = observation;
   const { name, namespace = '', generation } = app.metadata;
   const unknown = unreadChild(observation);
   if (isDeleting(app)) return planDeletion(observation, unknown);
@@ -57,7 +57,7 @@ export function planApp(observation: AppObservation, synthesize: Synthesize, res
   }
   if (isDeleting(teamNamespace.value.namespace))
     return blocked(stalled('NamespaceTerminating', `Namespace ${namespace} is being deleted.`));
-  if (!app.spec || problems.length > 0) return blocked(invalid(problems));
+  if (!app.spec || fieldErrors.length > 0) return blocked(invalid(fieldErrors));
   if (unknown) return blocked(unknown);
   const found = foundChildren(observation);
   const foreign = found.filter((child) => !isChildOf(app, child)).map(describeObject);
@@ -68,24 +68,17 @@ export function planApp(observation: AppObservation, synthesize: Synthesize, res
 
   const current = currentDeployment(observation);
   const fit = fitTo(teamNamespace.value, current, app.status?.madeFor);
-  const stopFirst = current && stopsFirst(current, room && ifPresent(room), now);
+  const stopFirst = current && stopsFirst(current, ifPresent(room), now);
   const desired = synthesize({ name, namespace, spec: app.spec, owner: referenceTo(app), ...fit, stopFirst });
   const madeFor = describeFit(app.spec, fit);
   const repair = app.status?.observedGeneration === generation && app.status?.madeFor === madeFor;
-  const compared = pairUp(
-    [...children.keys()].map((kind) => accepting(kind, app)),
-    desired,
-    found,
-  );
-  const created: Notice = {
-    type: 'Normal',
-    reason: 'Created',
-    message: `Created Deployment, Service and ConfigMap ${name}`,
-  };
+  const kinds = [...children.keys()].map((kind) => accepting(kind, app));
+  const compared = pairUp(kinds, desired, found);
+  const created = normal('Created', `Created Deployment, Service and ConfigMap ${name}`);
   const stages = compared.map((pair, index) =>
     noted(
-      converge(pair, { resync, repair: repair && !differsByOurWrites(pair), guarded: true, applyOnly: true }),
-      found.length === 0 && index === compared.length - 1 && { notice: created },
+      diffObject(pair, { resync, repair: repair && !differsByOurWrites(pair), guarded: true, applyOnly: true }),
+      found.length === 0 && index === compared.length - 1 && { event: created },
     ),
   );
   // A reference that lands after an orphan delete has begun would get the child deleted, so the status names it first.
@@ -94,27 +87,23 @@ export function planApp(observation: AppObservation, synthesize: Synthesize, res
     secureOwner(WEBAPP, app, found.length < children.size),
     adopting.length > 0 ? [patchStatus(WEBAPP, app, { adopting })] : [],
   ];
-  const retry =
-    current && pods.state === 'present' ? retryRefused(current, pods.value, room && ifPresent(room), now) : [];
-  return { urgent: [], stages: [...first, ...stages, retry], compared, madeFor };
+  const retry = current && pods.state === 'present' ? retryRefused(current, pods.value, ifPresent(room), now) : [];
+  return { stages: [...first, ...stages, retry], compared, madeFor };
 }
 
 /** The garbage collector removes the children, unless it is the CRD that is going, or their reference came too late. */
-function planDeletion({ app, children, uninstalling }: AppObservation, unknown: Verdict | undefined): AppPlan {
+function planDeletion({ app, children, uninstalling }: AppObservation, unknown: Readiness | undefined): AppPlan {
   if (uninstalling?.state === 'unknown') return blocked(unreadable('the WebApp CRD', uninstalling.error));
   if (unknown) return blocked(unknown);
-  const going = uninstalling?.state === 'present' && uninstalling.value;
-  const own = (child: Stored | undefined): child is Stored =>
-    child !== undefined &&
-    isOwnedBy(child, app) &&
-    (going || app.status?.adopting?.includes(child.metadata.uid) === true);
-  const detached = [...children].flatMap(([kind, read]) =>
-    [ifPresent(read)].filter(own).flatMap((child) => detach(kind, child, WEBAPP)),
-  );
-  return { ...blocked(), stages: [detached, setFinalizer(WEBAPP, app, false)] };
+  const detached = [...children].flatMap(([kind, read]) => {
+    const child = ifPresent(read);
+    const stays = child && (ifPresent(uninstalling) || app.status?.adopting?.includes(child.metadata.uid));
+    return stays && isOwnedBy(child, app) ? detach(kind, child, WEBAPP) : [];
+  });
+  return { stages: [detached, setFinalizer(WEBAPP, app, false)], compared: [] };
 }
 
-function unreadChild({ app, children }: AppObservation): Verdict | undefined {
+function unreadChild({ app, children }: AppObservation): Readiness | undefined {
   for (const [{ kind }, read] of children)
     if (read.state === 'unknown') return unreadable(`${kind} ${app.metadata.name}`, read.error);
   return undefined;

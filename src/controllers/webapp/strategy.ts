@@ -1,14 +1,21 @@
 /**
  * When a rollout stops an old pod before it starts a new one. Each begins with a surge, and changes over only once a
- * quota has refused that. It then stays so to its end, because the pod that it stops makes room. It is pure.
+ * quota has refused that. It then stays so to its end, because the pod that it stops makes room.
  */
-import { Annotation } from '../../api/names.js';
-import type { Action } from '../../apply/actions.js';
-import { DEPLOYMENT, type Deployment, type Pod } from '../../kube/builtin.js';
-import { pointer, type Stored, timestamp } from '../../kube/objects.js';
+import { Annotation, Label, QUOTA_NAME } from '../../api/names.js';
+import { amountOf, canonicalResources, largestOf, type ResourceList, sumOf } from '../../api/resource-list.js';
+import type { TeamSpace } from '../../api/teamspace.js';
+import { type Action, setField } from '../../apply/actions.js';
+import { DEPLOYMENT, type Deployment, type Pod, POD, RESOURCE_QUOTA } from '../../kube/builtin.js';
+import type { KubeClient } from '../../kube/client.js';
+import { isDeleting, pointer, type Stored, timestamp } from '../../kube/objects.js';
+import { lastApplied } from '../../team/model/spec.js';
+import { useOf } from '../../team/quota/count.js';
+import { isPodKey, nextPodUse, type Workload } from '../../team/quota/demand.js';
+import { isUnscoped } from '../../team/quota/usage.js';
 import { isOurValue } from './admitted.js';
+import { teamDefaults } from './fit.js';
 import { refusalOf, stillCounts } from './rollout.js';
-import type { Room } from './room.js';
 
 export const REVISION = 'deployment.kubernetes.io/revision';
 /** By then the ReplicaSet has tried again, so it is refused for what `Room` misses: a scoped quota, or a sidecar. */
@@ -16,7 +23,8 @@ const PATIENCE_MS = 120_000;
 
 const isOverQuota = (deployment: Deployment): boolean => refusalOf(deployment)?.includes('exceeded quota') ?? false;
 const hasOldPods = ({ status }: Deployment): boolean => (status?.replicas ?? 0) > (status?.updatedReplicas ?? 0);
-const isObserved = ({ metadata, status }: Deployment): boolean => status?.observedGeneration === metadata.generation;
+const isNowOverQuota = (deployment: Deployment): boolean =>
+  deployment.status?.observedGeneration === deployment.metadata.generation && isOverQuota(deployment);
 
 function wasChangedOver(deployment: Deployment): boolean {
   const surge = deployment.spec?.strategy?.rollingUpdate?.maxSurge;
@@ -26,13 +34,7 @@ function wasChangedOver(deployment: Deployment): boolean {
 /** Whether a quota refuses the extra pod of a rollout. */
 export function awaitsRoom(deployment: Deployment): boolean {
   const surged = (deployment.status?.replicas ?? 0) > (deployment.spec?.replicas ?? 0);
-  return (
-    isObserved(deployment) &&
-    isOverQuota(deployment) &&
-    hasOldPods(deployment) &&
-    !surged &&
-    !wasChangedOver(deployment)
-  );
+  return isNowOverQuota(deployment) && hasOldPods(deployment) && !surged && !wasChangedOver(deployment);
 }
 
 /** The Deployment must have been made from the present spec. */
@@ -64,10 +66,65 @@ export function retryRefused(
   const madeWay = wasChangedOver(deployment) && pods.filter(stillCounts).length < (spec?.replicas ?? 0);
   const roomChanged =
     room !== undefined && awaitsRoom(deployment) && (room === 'free') !== (freeSince(deployment) !== undefined);
-  if (!revision || !(madeWay || roomChanged) || !isObserved(deployment) || !isOverQuota(deployment)) return [];
+  if (!revision || !(madeWay || roomChanged) || !isNowOverQuota(deployment)) return [];
   const cause = madeWay ? (status?.updatedReplicas ?? 0) : `${room}/${timestamp(now)}`;
   const value = `${revision}/${cause}`;
   if (metadata.annotations?.[Annotation.retried] === value) return [];
-  const operations = [{ op: 'add', path: pointer('metadata', 'annotations', Annotation.retried), value } as const];
-  return [{ type: 'patch', kind: DEPLOYMENT, object: deployment, operations }];
+  return [setField(DEPLOYMENT, deployment, pointer('metadata', 'annotations', Annotation.retried), value)];
+}
+
+/** `free`: one more pod fits. `full`: the new pods fit only in place of the old. `short`: not even then. */
+export type Room = 'free' | 'full' | 'short';
+
+interface Demand {
+  /** The limits of each quota. */
+  quotas: ResourceList[];
+  /** What each of the app's pods uses. */
+  own: ResourceList[];
+  /** What all other pods use. */
+  others: ResourceList;
+  /** What one new pod needs. */
+  need: ResourceList;
+  replicas: number;
+}
+
+export function evaluateRoom({ quotas, own, others, need, replicas }: Demand): Room {
+  const fits = (kept: ResourceList[], added: number): boolean => {
+    const used = sumOf([others, ...kept]);
+    return quotas.every((hard) =>
+      Object.keys(hard).every((key) => {
+        const more = amountOf(need, key) * BigInt(added);
+        return more === 0n || amountOf(used, key) + more <= amountOf(hard, key);
+      }),
+    );
+  };
+  if (!fits([], replicas)) return 'short';
+  // The extra pod is there already, though the Deployment's status still tells of its refusal.
+  if (own.length > replicas || fits(own, 1)) return 'free';
+  return own.some((_, index) => fits(own.toSpliced(index, 1), 1)) ? 'full' : 'short';
+}
+
+/** Use is added up from the pods, since a quota's own count follows a deletion a moment late. */
+export async function readRoom(client: KubeClient, deployment: Deployment, team: TeamSpace): Promise<Room> {
+  const { name, namespace } = deployment.metadata;
+  const unscoped = (await client.list(RESOURCE_QUOTA, { namespace })).filter(isUnscoped);
+  // Room that can be borrowed counts, as a plain Deployment would wait for it too.
+  const burst = canonicalResources(lastApplied(team)?.burst);
+  const quotas = unscoped.map(({ metadata, spec: { hard = {} } = {} }) =>
+    metadata.name === QUOTA_NAME ? largestOf([hard, burst], Object.keys(hard)) : hard,
+  );
+  const limited = new Set(quotas.flatMap((hard) => Object.keys(hard)));
+  const keys = [...limited].filter(isPodKey);
+  const { items } = await client.snapshot(POD, { namespace }, (pod) => ({
+    isOwn: pod.metadata.labels?.[Label.webApp] === name,
+    leaving: isDeleting(pod) || !stillCounts(pod),
+    use: useOf([pod], keys),
+  }));
+  return evaluateRoom({
+    quotas,
+    own: items.filter(({ isOwn, leaving }) => isOwn && !leaving).map(({ use }) => use),
+    others: sumOf(items.filter(({ isOwn }) => !isOwn).map(({ use }) => use)),
+    need: nextPodUse(deployment as Workload, teamDefaults(team), keys),
+    replicas: deployment.spec?.replicas ?? 0,
+  });
 }

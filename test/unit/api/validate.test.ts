@@ -1,13 +1,13 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { DEFAULT_SCHEMA_OPTIONS } from '../../../src/api/installation.js';
+import { DEFAULT_OPTIONS } from '../../../src/api/installation.js';
 import { TEAMSPACE } from '../../../src/api/teamspace.js';
-import { changeValidatorFor, formatPath, formatProblem, validatorFor } from '../../../src/api/validate.js';
+import { changeValidatorFor, formatPath, formatFieldError, validatorFor } from '../../../src/api/validate.js';
 import { CORPUS, MISREAD } from '../../support/corpus.js';
 import { team, user } from '../../support/objects.js';
 import { refusal } from '../../support/input.js';
 
-// test/integration/extremes.test.ts puts the same corpus to a real API server.
+// test/resilience/extremes.test.ts puts the same corpus to a real API server.
 test.each(CORPUS)('the corpus: $title', ({ text, refusedAt }) => {
   if (refusedAt === undefined) expect(refusal(text)).toBeUndefined();
   else expect(refusal(text)).toContain(refusedAt);
@@ -16,8 +16,8 @@ test.each(CORPUS)('the corpus: $title', ({ text, refusedAt }) => {
 test('the limits are those of the installation', () => {
   const validate = validatorFor(TEAMSPACE, { namespace: 'ops', maxPods: 200, roles: ['dev'], policies: true });
   expect(validate(team('a', { pods: 200, members: [user('ann', 'dev')] }))).toEqual([]);
-  const problems = validate(team('a', { pods: 201, namespace: 'ops', members: [user('ann', 'edit')] }));
-  expect(problems.map(({ path }) => formatPath(path))).toEqual(['spec.pods', 'spec.namespace', 'spec.members[0].role']);
+  const errors = validate(team('a', { pods: 201, namespace: 'ops', members: [user('ann', 'edit')] }));
+  expect(errors.map(({ path }) => formatPath(path))).toEqual(['spec.pods', 'spec.namespace', 'spec.members[0].role']);
 });
 
 test.each([
@@ -27,14 +27,12 @@ test.each([
   ['one', undefined, true],
   [undefined, 'two', true],
 ])('spec.namespace from %s to %s is refused: %s', (before, after, refused) => {
-  const validate = changeValidatorFor(TEAMSPACE, DEFAULT_SCHEMA_OPTIONS);
-  const problems = validate(team('a', { namespace: after, pods: 9 }), team('a', { namespace: before }));
-  expect(problems.map(formatProblem)).toEqual(refused ? [expect.stringContaining('namespace cannot be changed')] : []);
+  const validate = changeValidatorFor(TEAMSPACE, DEFAULT_OPTIONS);
+  const errors = validate(team('a', { namespace: after, pods: 9 }), team('a', { namespace: before }));
+  expect(errors.map(formatFieldError)).toEqual(refused ? [expect.stringContaining('namespace cannot be changed')] : []);
 });
 
-const [asNew, asStored] = (['new', 'stored'] as const).map((age) =>
-  validatorFor(TEAMSPACE, DEFAULT_SCHEMA_OPTIONS, age),
-);
+const [asNew, asStored] = (['new', 'stored'] as const).map((age) => validatorFor(TEAMSPACE, DEFAULT_OPTIONS, age));
 const withRange = (cidr) => ({ network: { allowTo: [{ cidr }] } });
 
 test.each([
@@ -43,8 +41,8 @@ test.each([
   [withRange('192.0.2.7/24'), '192.0.2.0/24'],
   [withRange('10.020.0.0/12'), '10.16.0.0/12'],
 ])('%j is refused only when it is new, and %s is suggested', (spec, meant) => {
-  const problems = asNew(team('a', spec));
-  expect(problems.map(({ message }) => /Did you mean "(.*)"/.exec(message)?.[1])).toEqual([meant]);
+  const errors = asNew(team('a', spec));
+  expect(errors.map(({ message }) => /Did you mean "(.*)"/.exec(message)?.[1])).toEqual([meant]);
   expect(asStored(team('a', spec))).toEqual([]);
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { immutableFields, lacksOnlyItsPlace } from '../../../src/apply/replace.js';
+import { immutableFields, lacksOnlyItsPlace } from '../../../src/apply/execute.js';
 import { JOB } from '../../../src/kube/builtin.js';
 import { ApiError, explain } from '../../../src/kube/errors.js';
 

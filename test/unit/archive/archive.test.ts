@@ -11,27 +11,28 @@ let archive: FolderArchive;
 beforeEach(() => void (archive = new FolderArchive((directory = scratchDirectory()))));
 afterEach(() => rmSync(directory, { recursive: true }));
 
+const client = new KubeClient(undefined);
 const record = (name, uid) => ({ name, uid, pods: 1, formatVersion: 1 });
 const files = () => readdirSync(directory, { recursive: true }).sort();
 const cli = (...args) => teamspace(['archive', ...args, '--archive-dir', directory]);
 
 test('a retry leaves the same bytes, and a new UID keeps the earlier record', async () => {
-  await archive.store(record('a', '1'));
+  await archive.store(record('a', '1'), client);
   const bytes = readFileSync(join(directory, 'a.json'), 'utf8');
-  for (const uid of ['1', '2', '2']) await archive.store(record('a', uid));
+  for (const uid of ['1', '2', '2']) await archive.store(record('a', uid), client);
   expect(files()).toEqual(['a.json', 'earlier', 'earlier/a.1.json']);
   expect(readFileSync(join(directory, 'earlier/a.1.json'), 'utf8')).toBe(bytes);
   expect(await archive.read()).toEqual({ records: [record('a', '1'), record('a', '2')], corrupt: [] });
 });
 
 test.each(['../escape', 'a'.repeat(253)])('the name %p stays a file in the folder', async (name) => {
-  await archive.store(record(name, '1'));
+  await archive.store(record(name, '1'), client);
   expect(files()).toEqual([expect.stringMatching(/^[0-9a-f]{32}\.json$/)]);
   expect((await archive.read()).records).toEqual([record(name, '1')]);
 });
 
 test('a corrupt record is named, is not passed over for an older one, and is never overwritten', async () => {
-  for (const each of [record('a', '1'), record('a', '2'), record('b', '3')]) await archive.store(each);
+  for (const each of [record('a', '1'), record('a', '2'), record('b', '3')]) await archive.store(each, client);
   writeFileSync(join(directory, 'a.json'), '{"name":');
   writeFileSync(join(directory, 'future.json'), JSON.stringify({ ...record('future', '4'), formatVersion: 2 }));
   const listed = await cli('list');
@@ -40,7 +41,7 @@ test('a corrupt record is named, is not passed over for an older one, and is nev
   expect(await cli('restore', 'a')).toMatchObject({ code: 1, stdout: '' });
   expect((await cli('restore', 'a', '--uid', '1')).code).toBe(0);
 
-  await archive.store(record('a', '5'));
+  await archive.store(record('a', '5'), client);
   expect(
     files()
       .filter((file) => file.endsWith('.json'))
@@ -51,7 +52,7 @@ test('a corrupt record is named, is not passed over for an older one, and is nev
 test('a record with only name, uid and pods opens and restores', async () => {
   writeFileSync(join(directory, 'old.json'), '{"name": "old", "uid": "1", "pods": 2}');
   expect(parse((await cli('restore', 'old')).stdout)).toEqual({
-    apiVersion: 'platform.labhub.io/v1alpha1',
+    apiVersion: 'platform.labhub.io/v1beta1',
     kind: 'TeamSpace',
     metadata: { name: 'old' },
     spec: { pods: 2 },
@@ -75,7 +76,7 @@ test('a folder that is not there is no empty archive', async () => {
 });
 
 test("a worker that may no longer write leaves its successor's record in place", async () => {
-  await archive.store(record('a', 'new'));
+  await archive.store(record('a', 'new'), client);
   const beforeWrite = () => {
     throw new Error('no longer the leader');
   };
@@ -87,10 +88,13 @@ test("a worker that may no longer write leaves its successor's record in place",
 
 test('an amendment reaches its own record, the latest or not, and makes none', async () => {
   const namespace = { name: 'team-a', outcome: 'Cancelled' };
-  await archive.store(record('a', '1'));
-  await Promise.all([archive.amend({ name: 'a', uid: '1', namespace }), archive.store(record('a', '2'))]);
-  await archive.amend({ name: 'a', uid: '1', namespace: { ...namespace, outcome: 'Deleted' } });
-  await archive.amend({ name: 'b', uid: '3', namespace });
+  await archive.store(record('a', '1'), client);
+  await Promise.all([
+    archive.amend({ name: 'a', uid: '1', namespace }, client),
+    archive.store(record('a', '2'), client),
+  ]);
+  await archive.amend({ name: 'a', uid: '1', namespace: { ...namespace, outcome: 'Deleted' } }, client);
+  await archive.amend({ name: 'b', uid: '3', namespace }, client);
   expect((await archive.read()).records).toEqual([
     { ...record('a', '1'), namespace: { ...namespace, outcome: 'Deleted' } },
     record('a', '2'),

@@ -24,3 +24,16 @@ test('what depends on the installation passes', () => {
   const spec = { pods: 900, members: [{ kind: 'User', name: 'ann', role: 'auditor' }] };
   expect(synthesize(TeamSpace, 'large', spec)).toMatchObject([{ spec }]);
 });
+
+test('a construct takes either version', () => {
+  const typed = (apiVersion) => {
+    const chart = Testing.chart();
+    new TeamSpace(chart, 'a', { apiVersion, spec: { pods: 1 } });
+    return Testing.synth(chart)[0].apiVersion;
+  };
+  expect([undefined, 'platform.labhub.io/v1beta1'].map(typed)).toEqual([
+    'platform.labhub.io/v1alpha1',
+    'platform.labhub.io/v1beta1',
+  ]);
+  expect(() => typed('v1beta1')).toThrow('apiVersion: must be platform.labhub.io/v1alpha1 or');
+});

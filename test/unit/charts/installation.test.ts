@@ -96,6 +96,7 @@ test('the options reach the CRD, the rights and the Deployment', async () => {
   expect(named('ClusterRole').rules.find(({ verbs }) => verbs.includes('assign')).resourceNames).toEqual([
     'view',
     'auditor',
+    'teamspace-requester',
   ]);
   expect(named('Deployment')).toMatchObject({
     metadata: { namespace: 'ops' },

@@ -4,7 +4,7 @@ import { expect, test } from '@jest/globals';
 import { dashboard } from '../../../charts/dashboard.js';
 import { documentedQuery, readYaml, rulesIn, shippedDashboard } from '../../support/monitoring.js';
 
-const alerts = rulesIn('alerts.yaml').map(({ alert }) => alert);
+const alerts = rulesIn('alerts.yaml').flatMap(({ alert }) => alert ?? []);
 
 test('dist/ has the dashboard that the code gives', () => expect(shippedDashboard()).toEqual(dashboard()));
 

@@ -3,12 +3,13 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { DEFAULT_OPTIONS } from '../../../src/api/installation.js';
 import { Label } from '../../../src/api/names.js';
-import { startWorker } from '../../../src/commands/doctor/leader.js';
-import { beyondReach, stuckNamespace, withoutTeam } from '../../../src/commands/doctor/objects.js';
-import { countsOnPolicies } from '../../../src/commands/doctor/policies.js';
-import { ObjectKinds } from '../../../src/controllers/teamspace/objects/kinds.js';
+import { startWorker } from '../../../src/doctor/worker.js';
+import { withoutTeam } from '../../../src/doctor/namespaces.js';
+import { beyondReach, stuckNamespace } from '../../../src/doctor/objects.js';
+import { countsOnPolicies } from '../../../src/doctor/parts.js';
 import { reinstall } from '../../../src/installation/advice.js';
-import { shellWord } from '../../../src/support/shell.js';
+import { ObjectKinds } from '../../../src/team/objects/kinds.js';
+import { shellWord } from '../../../src/util/shell.js';
 import { core, HOLD, team } from '../../support/objects.js';
 
 test.each([

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { DEFAULT_SCHEMA_OPTIONS } from '../../../src/api/installation.js';
+import { DEFAULT_OPTIONS } from '../../../src/api/installation.js';
 import { Label } from '../../../src/api/names.js';
-import { prunable } from '../../../src/commands/doctor/pruning.js';
+import { prunable } from '../../../src/doctor/namespaces.js';
 import { groupsOf, withParents } from '../../../src/commands/import/parents.js';
 import { consentFor, report } from '../../../src/commands/import/report.js';
 import {
@@ -100,7 +100,7 @@ test('the notes on 200 namespaces fit on a screen, and name the options that wou
     ]),
   );
   const imported = {
-    options: DEFAULT_SCHEMA_OPTIONS,
+    options: DEFAULT_OPTIONS,
     described: results.filter(({ manifest }) => manifest),
     skipped: results.filter(({ reason }) => reason),
   };

@@ -1,15 +1,15 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { DEFAULT_SCHEMA_OPTIONS } from '../../../src/api/installation.js';
+import { DEFAULT_OPTIONS } from '../../../src/api/installation.js';
 import { Annotation, Label } from '../../../src/api/names.js';
 import { DEFAULT_OBJECT_KINDS } from '../../../src/api/object-kinds.js';
 import { TEAMSPACE } from '../../../src/api/teamspace.js';
 import { validatorFor } from '../../../src/api/validate.js';
 import { chooseNames } from '../../../src/commands/import/naming.js';
 import { Causes } from '../../../src/commands/import/notes.js';
-import { declaredObjects } from '../../../src/controllers/teamspace/objects/declared.js';
-import { ObjectKinds } from '../../../src/controllers/teamspace/objects/kinds.js';
-import { mergeSettings } from '../../../src/controllers/teamspace/settings.js';
+import { mergeSpec } from '../../../src/team/model/inherit.js';
+import { declaredObjects } from '../../../src/team/objects/declared.js';
+import { ObjectKinds } from '../../../src/team/objects/kinds.js';
 import {
   binding,
   limitRange,
@@ -24,8 +24,8 @@ import {
 import { core, team, user } from '../../support/objects.js';
 import { described, namespace } from './import-support.js';
 
-const validate = validatorFor(TEAMSPACE, DEFAULT_SCHEMA_OPTIONS);
-const WITH_RBAC = { ...DEFAULT_SCHEMA_OPTIONS, objectKinds: [...DEFAULT_OBJECT_KINDS, 'Role', 'RoleBinding'] };
+const validate = validatorFor(TEAMSPACE, DEFAULT_OPTIONS);
+const WITH_RBAC = { ...DEFAULT_OPTIONS, objectKinds: [...DEFAULT_OBJECT_KINDS, 'Role', 'RoleBinding'] };
 const old = (objects: object[], metadata?: object, options = WITH_RBAC) =>
   described(namespace('old', metadata), objects, options);
 const pod = core('Pod', 'p', {}, { spec: { containers: [{ resources: { requests: { cpu: '6' } } }] } });
@@ -132,7 +132,7 @@ test.each([
       policy('p', {}, { labels: { 'hnc.x-k8s.io/inherited-from': 'root' } }),
     ],
     { objects: ['imported-hrq.hnc.x-k8s.io'] },
-    ['sharedQuota', 'hierarchicalQuota', 'propagated', 'succeeded'],
+    ['propagated', 'sharedQuota', 'hierarchicalQuota', 'succeeded'],
   ],
   ['a default ServiceAccount', [core('ServiceAccount', 'default')], {}, []],
   [
@@ -300,7 +300,7 @@ test('a binding with more subjects than members can hold stays a binding', () =>
     Array.from({ length: 257 }, (_, index) => `User/u${index}`),
   );
   expect(old([crowd])).toMatchObject({ manifest: { spec: { objects: [crowd] } }, cleanup: undefined });
-  const lacking = old([crowd], {}, DEFAULT_SCHEMA_OPTIONS);
+  const lacking = old([crowd], {}, DEFAULT_OPTIONS);
   expect([lacking.manifest.spec, lacking.cleanup, causesOf(lacking)]).toEqual([BARE, undefined, ['kind', 'podCap']]);
 });
 
@@ -350,8 +350,8 @@ test('whatever the namespace holds, the CRD and the worker accept the TeamSpace'
         metadata,
       );
       expect(validate(manifest)).toEqual([]);
-      const declared = declaredObjects(mergeSettings(manifest.spec), new ObjectKinds(WITH_RBAC));
-      expect(declared.filter(({ problem }) => problem)).toEqual([]);
+      const declared = declaredObjects(mergeSpec(manifest.spec), new ObjectKinds(WITH_RBAC));
+      expect(declared.filter(({ notReady }) => notReady)).toEqual([]);
     }),
     { seed: 1, numRuns: 60 },
   );

@@ -1,9 +1,10 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { csvCell, listCsv } from '../../../src/commands/list/format.js';
+import { readable } from '../../../src/cli/amounts.js';
+import { csvCell } from '../../../src/cli/output.js';
+import { matches } from '../../../src/cli/select.js';
+import { listCsv } from '../../../src/commands/list/format.js';
 import { arrange, rowOf } from '../../../src/commands/list/list.js';
-import { readable } from '../../../src/commands/list/readable.js';
-import { matches } from '../../../src/commands/list/select.js';
 import { team } from '../../support/objects.js';
 
 const row = (name: string, hard: object, used: object) => rowOf({ ...team(name), status: { hard, used } }, undefined);

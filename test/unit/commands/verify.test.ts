@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals';
 import { Annotation, API_VERSION, Label } from '../../../src/api/names.js';
-import { overall } from '../../../src/commands/verify/check.js';
-import { namespaceFate } from '../../../src/commands/verify/deleted-team.js';
+import { overall } from '../../../src/cli/verdicts.js';
+import { namespaceFate } from '../../../src/commands/verify/deleted.js';
 import { compare, parseEarlier, remember, sinceCheck } from '../../../src/commands/verify/history.js';
-import { judgeAnswer } from '../../../src/commands/verify/pods.js';
 import { enforcementCheck } from '../../../src/commands/verify/team.js';
+import { checkAnswer } from '../../../src/commands/verify/webapp.js';
 import { ApiError, TransportError } from '../../../src/kube/errors.js';
 import { core, team } from '../../support/objects.js';
 
@@ -62,7 +62,7 @@ test.each([
   [{ state: 'unknown', error: new ApiError(503, { code: 503, message: 'error trying to reach' }) }, 'unknown'],
   [{ state: 'unknown', error: new TransportError('no answer') }, 'unknown'],
 ] as const)('the answer %j is %s', (answer, verdict) => {
-  expect(judgeAnswer('response', answer, 'two').verdict).toBe(verdict);
+  expect(checkAnswer('response', answer, 'two').verdict).toBe(verdict);
 });
 
 test('only a replacement fails --since, and a status is no change', () => {

@@ -1,9 +1,13 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
-import { expect, test } from '@jest/globals';
+import { beforeAll, expect, test } from '@jest/globals';
 import { Authority } from '../../../src/devcluster/authority.js';
 
-const authority = await Authority.create();
-const root = new X509Certificate(authority.cert);
+let authority, root;
+
+beforeAll(async () => {
+  authority = await Authority.create();
+  root = new X509Certificate(authority.cert);
+});
 
 test('a client certificate names the user and groups, and only its own authority verifies it', async () => {
   const { cert, key } = await authority.client('zoë', ['team-a', 'team-b']);

@@ -17,8 +17,8 @@ beforeEach(() => {
 });
 
 const cached = (version: string) => join(cache, 'teamspace', `kubernetes-${version}`, 'bin');
-const find = (env: NodeJS.ProcessEnv, version?: string) =>
-  findBinaries({ version, releases, env: { XDG_CACHE_HOME: cache, ...env }, progress: (line) => lines.push(line) });
+const find = (env: NodeJS.ProcessEnv) =>
+  findBinaries({ releases, env: { XDG_CACHE_HOME: cache, ...env }, progress: (line) => lines.push(line) });
 
 describe('the search', () => {
   test('prefers KUBEBUILDER_ASSETS to PATH, and PATH to the cache', async () => {
@@ -63,11 +63,11 @@ describe('the search', () => {
     writePrograms(cached('1.29.4'), '1.29.4');
     expect(await find({ PATH, TEAMSPACE_K8S_VERSION: 'v1.29.4' })).toEqual(binariesIn(cached('1.29.4')));
     expect(lines).toEqual([expect.stringContaining('it is version 1.30.3, not 1.29.4')]);
-    expect(await find({ PATH, TEAMSPACE_K8S_VERSION: '1.29.4' }, '1.30.3')).toEqual(binariesIn(PATH));
+    expect(await find({ PATH, TEAMSPACE_K8S_VERSION: '1.30.3' })).toEqual(binariesIn(PATH));
   });
 
   test.each(['1.30', 'latest', '../1.30.3'])('rejects the version %s', async (version) => {
-    await expect(find({}, version)).rejects.toThrow('is not a Kubernetes version');
+    await expect(find({ TEAMSPACE_K8S_VERSION: version })).rejects.toThrow('is not a Kubernetes version');
   });
 
   test('names a platform that has no downloads', async () => {
@@ -85,7 +85,7 @@ describe('an install through a conda tool', () => {
 
   test.each(['micromamba', 'mamba', 'conda'])('asks %s for pinned packages', async (tool) => {
     const PATH = pathWith(tool);
-    expect(await find({ PATH }, '1.30.3')).toEqual(binariesIn(cached('1.30.3')));
+    expect(await find({ PATH, TEAMSPACE_K8S_VERSION: '1.30.3' })).toEqual(binariesIn(cached('1.30.3')));
     expect(readFileSync(join(PATH, `${tool}.args`), 'utf8')).toContain(
       '--override-channels --channel conda-forge kubernetes-server==1.30.3 kubernetes-client==1.30.3 etcd==3.4.16',
     );
@@ -120,7 +120,7 @@ describe('an install through a conda tool', () => {
     expect(readdirSync(cached('1.34.3'))).toContain('etcd');
   });
 
-  test('names the setting to change when the cache cannot be created', async () => {
+  test('names the variable to change when the cache cannot be created', async () => {
     const file = writeScript(newFolder(), 'not-a-folder', '');
     await expect(find({ PATH: pathWith('conda'), XDG_CACHE_HOME: file })).rejects.toThrow('Set XDG_CACHE_HOME');
   });

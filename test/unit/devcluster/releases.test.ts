@@ -7,7 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { findBinaries } from '../../../src/devcluster/binaries.js';
-import { ETCD_RELEASE } from '../../../src/devcluster/releases.js';
+import { ETCD_RELEASE } from '../../../src/devcluster/installers.js';
 import { useFolders, writeScript } from '../../support/programs.js';
 import { eventually } from '../../support/wait.js';
 

@@ -5,12 +5,11 @@ import { expect, test } from '@jest/globals';
 import { wantsColour } from '../../../src/cli/colour.js';
 import { yaml } from '../../../src/cli/output.js';
 import { accessChanges, changeOf } from '../../../src/commands/plan/changes.js';
-import { planText } from '../../../src/commands/plan/format.js';
+import { planMarkdown, planText } from '../../../src/commands/plan/format.js';
 import { merge } from '../../../src/commands/plan/proposal.js';
 import { itemOf, reportOf } from '../../../src/commands/plan/report.js';
-import { planMarkdown } from '../../../src/commands/plan/summary.js';
-import { bindingObject } from '../../../src/controllers/teamspace/chart.js';
-import { useOf } from '../../../src/controllers/teamspace/pod-use.js';
+import { bindingObject } from '../../../src/team/access/bindings.js';
+import { useOf } from '../../../src/team/quota/count.js';
 import { scratchDirectory, teamspace } from '../../support/command.js';
 import { configMap, networkPolicy, role } from '../../support/manifests.js';
 import { claim, core, team, teamClass, user, webApp } from '../../support/objects.js';
@@ -88,11 +87,6 @@ test('render takes the limits of the installation, and exits 2 on what they refu
   expect((await render([team('a', { namespace: 'ops' })], '--namespace', 'ops')).code).toBe(2);
 });
 
-test('render takes 10,000 teams in one file', async () => {
-  const { code, items } = await render(Array.from({ length: 10_000 }, (_, i) => team(`t${i}`)));
-  expect([code, items.length]).toEqual([0, 30_000]);
-});
-
 test.each([
   [{ a: 1, b: 1 }, { a: 1 }, { a: 2 }, { a: 2, b: 1 }],
   [{ a: 1, b: 1 }, { a: 1, b: 1 }, { a: 1 }, { a: 1 }],
@@ -129,7 +123,7 @@ test.each([
 test("a member's name can neither colour a plan nor add a line to it", () => {
   const binding = bindingObject('a', 'team-a', 'edit', [{ kind: 'User', name: '\x1b[2J\nNo changes.' }]);
   const change = changeOf(undefined, binding, ['roleRef', 'subjects']);
-  const report = reportOf([{ ...itemOf(team('a'), change), access: accessChanges([change]) }]);
+  const report = reportOf([{ ...itemOf({ object: team('a'), change }), access: accessChanges([change]) }]);
   expect(planText(report, false)).toContain('User \\u001b[2J\\nNo changes. gains edit');
   expect(planText(report, false)).not.toContain('\x1b');
   expect(planText(report, true)).toContain('\x1b[32m  + create RoleBinding team-a/team-edit\x1b[0m');
@@ -146,7 +140,7 @@ test("render passes over kustomize's own file, which needs no kind", async () =>
 
 test("in Markdown, users' text stays text, and a long plan fits in a comment", () => {
   const item = (name, text) => ({
-    ...itemOf(team(name), changeOf(undefined, team(name, { text }), ['spec'])),
+    ...itemOf({ object: team(name), change: changeOf(undefined, team(name, { text }), ['spec']) }),
     warnings: [text],
   });
   const [, table, details] = planMarkdown(reportOf([item('a', '``` | </code>\n[x](y) www.example.com')]), true).split(

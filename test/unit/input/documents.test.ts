@@ -27,6 +27,7 @@ test('empty documents are left out, and JSON objects may follow one another', ()
   const { documents } = parsed('{"a": "}\\"{"}\n{\n\t"b": 2\n}{"c": 3}');
   expect(documents.map(({ value }) => value)).toEqual([{ a: '}"{' }, { b: 2 }, { c: 3 }]);
   expect(documents[1].locate(['b']).position.line).toBe(3);
+  expect(values('{"a": [{}, {}]}\n---\n{"b": {}}\n\n\t{"c": 3}')).toEqual([{ a: [{}, {}] }, { b: {} }, { c: 3 }]);
 });
 
 const bomb = Array.from({ length: 30 }, (_, i) => `k${i + 1}: &k${i + 1} [*k${i}, *k${i}, *k${i}]`).join('\n');
@@ -39,6 +40,7 @@ test.each([
   ['one endless document', `[${','.repeat(5_000_000)}]`, '5,000,000 tokens'],
   ['an alias of itself', 'a: &a [*a]', '*a names no anchor'],
   ['a template', 'a: {{ name }}', 'fill it in first'],
+  ['an object that follows YAML with no ---', 'a: {b: 1}\n{"c": 2}', 'in.yaml:2: is not valid YAML or JSON'],
   ['a tab', 'a:\n\tb: 1', 'in.yaml:2: is not valid YAML or JSON'],
 ])('it refuses %s', (_, text, message) => expect(refusal(text)).toContain(message));
 

@@ -15,7 +15,6 @@ test.each([
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['CR', CLEAN.replaceAll('\n', '\r')],
   ["PowerShell's UTF-16", utf16(`\ufeff${CLEAN.replaceAll('\n', '\r\n')}`)],
-  ['UTF-16 with no BOM', utf16(CLEAN)],
   ['big-endian UTF-16', utf16(`\ufeff${CLEAN}`).swap16()],
 ])('a file with %s reads as the clean one', (_, bytes) => expect(objects(bytes)).toEqual(objects(CLEAN)));
 
@@ -47,10 +46,11 @@ test.each([
   [`${teamText('a')}---\n${teamText('a')}`, 'in.yaml:11: TeamSpace a: metadata.name: is also at in.yaml:4'],
   [`${HEAD}metadata: {name: a, lables: {}}\nspec: {pods: 1}`, 'Did you mean "labels"?'],
   [teamText('a').replace('apiVersion', 'apiversion'), 'Did you mean "apiVersion"?'],
-  [teamText('a').replace('labhub', 'labhbu'), 'in.yaml:1: apiVersion: must be platform.labhub.io/v1alpha1'],
+  [teamText('a').replace('labhub', 'labhbu'), 'in.yaml:1: apiVersion: must be platform.labhub.io/v1beta1'],
   [teamText('a').replace('TeamSpace', 'TeamSpaces'), 'in.yaml:2: kind: is not a known kind. Did you mean "TeamSpace"?'],
   [JSON.stringify([team('a')]), 'is a bare list'],
   ['# nothing', 'has no TeamSpace'],
+  [utf16(CLEAN), 'in.yaml:1: has the control character U+0000. Remove it, and save the file as UTF-8 text'],
   [Buffer.from(CLEAN, 'latin1'), 'in.yaml:10: has bytes that are neither UTF-8 nor UTF-16'],
 ])('a mistake is named with its place and its fix (%#)', (text, message) => expect(refusal(text)).toContain(message));
 

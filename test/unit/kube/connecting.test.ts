@@ -4,10 +4,9 @@ import { createServer, get } from 'node:http';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { expect, test } from '@jest/globals';
-import { selectTarget } from '../../../src/kube/kubeconfig.js';
 import { parseKubeconfig } from '../../../src/kube/kubeconfig-file.js';
-import { proxyFor } from '../../../src/kube/proxy.js';
-import { createRoute } from '../../../src/kube/route.js';
+import { selectTarget } from '../../../src/kube/kubeconfig.js';
+import { createRoute, proxyFor, requestOnce } from '../../../src/kube/route.js';
 import { firstSightings, parseWarnings } from '../../../src/kube/warnings.js';
 
 test.each([
@@ -113,6 +112,22 @@ test.each([
 
 test('only so many warnings are remembered', () =>
   expect([...'aabcba'].map(firstSightings(2))).toEqual([true, false, true, true, false, true]));
+
+test.each([
+  ['refuses', (socket) => socket.end('HTTP/1.1 404 Not Found\r\n\r\n'), 'Bad response: 404'],
+  ['hangs up', (socket) => socket.end(), 'ended before'],
+])("a proxy that %s is not taken for the server's answer", async (_, answer, message) => {
+  const asked = [];
+  const proxy = createServer().on('connect', ({ url, headers }, socket) => {
+    asked.push([url, headers['proxy-authorization']]);
+    answer(socket);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const { port } = proxy.address();
+  const route = createRoute(new URL(`https://[::1]:${port}`), { proxyUrl: `http://ann:p%40ss@127.0.0.1:${port}` }, {});
+  await expect(requestOnce(route, { timeoutMs: 60_000 }).finally(() => proxy.close())).rejects.toThrow(message);
+  expect(asked).toEqual([[`[::1]:${port}`, `Basic ${btoa('ann:p@ss')}`]]);
+});
 
 test('the first of two addresses is reached though its handshake takes a second', async () => {
   const program = `const server = http.createServer((_, response) => response.end('first'));

@@ -33,6 +33,26 @@ describe('the queue', () => {
     expect(Math.max(...perTurn.slice(2))).toBe(4);
   });
 
+  test('lets a small key go ahead of large ones, which take few slots, unless an event is about one', async () => {
+    const runs = [];
+    const limits = { event: 3, access: 3, bulk: 2, large: 1, pass: 1 };
+    const queue = new WorkQueue(
+      async ({ key }) => void (runs.push(key), await work(100)),
+      limits,
+      undefined,
+      (key) => key.startsWith('large'),
+    );
+    for (const key of ['large-1', 'large-2', 'large-3']) queue.add(key, 'bulk');
+    await advance(10);
+    queue.add('small', 'bulk');
+    await advance(10);
+    queue.add('large-3', 'event');
+    await advance(10);
+    expect(runs).toEqual(['large-1', 'small', 'large-3']);
+    await advance(300);
+    expect(runs.slice(3)).toEqual(['large-2']);
+  });
+
   test('holds a key once, at its highest priority, and lets an event go ahead of its own part of a pass', async () => {
     const { queue, runs } = queueOf();
     for (const key of ['a', 'b', 'c']) queue.add(key, 'pass', true);

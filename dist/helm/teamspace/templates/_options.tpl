@@ -1,5 +1,5 @@
 {{- define "teamspace.options" }}
-{{- $defaults := fromJson `{"namespace":"teamspace-system","maxPods":50,"roles":["admin","edit","view"],"policies":true,"objectKinds":["ServiceAccount","ConfigMap","NetworkPolicy","LimitRange","ResourceQuota"],"copySecrets":false,"maxGrant":"7d","given":[],"image":"localhost/teamspace:dev","webapps":true,"claims":true}` }}
+{{- $defaults := fromJson `{"namespace":"teamspace-system","maxPods":50,"roles":["admin","edit","view"],"policies":true,"objectKinds":["ServiceAccount","ConfigMap","NetworkPolicy","LimitRange","ResourceQuota"],"copySecrets":false,"maxGrant":"7d","given":[],"image":"localhost/teamspace:dev","storageVersion":"v1alpha1","webapps":true,"claims":true,"sleep":true}` }}
 {{- $crd := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" "teamspaces.platform.labhub.io" }}
 {{- $installed := dig "metadata" "annotations" "platform.labhub.io/install-options" "{}" $crd | fromJson }}
 {{- with $installed.namespace }}
@@ -12,7 +12,7 @@
 {{- $_ := set $installed "namespace" "" }}
 {{- end }}
 {{- $options := dict "given" list }}
-{{- range $name := list "namespace" "maxPods" "roles" "policies" "objectKinds" "copySecrets" "maxGrant" "image" "webapps" "claims" }}
+{{- range $name := list "namespace" "maxPods" "roles" "policies" "objectKinds" "copySecrets" "maxGrant" "image" "storageVersion" "webapps" "claims" "sleep" }}
 {{- $value := dig $name (get $defaults $name) $installed }}
 {{- $given := has $name ($installed.given | default list) }}
 {{- if not (kindIs "invalid" (index $.Values $name)) }}
@@ -27,8 +27,8 @@
 {{- $_ := set $options "given" (append $options.given $name) }}
 {{- end }}
 {{- end }}
-{{- if eq $options.namespace "teamspace-shared" }}
-{{- fail "teamspace-shared holds the sources of copies. Install in another namespace" }}
+{{- with get (fromJson `{"teamspace-shared":"holds the sources of copies","teamspace-members":"lists teams' members"}`) $options.namespace }}
+{{- fail (printf "%s %s. Install in another namespace" $options.namespace .) }}
 {{- end }}
 {{- $names := fromJson `{"serviceaccounts":"ServiceAccount","configmaps":"ConfigMap","limitranges":"LimitRange","resourcequotas":"ResourceQuota","services":"Service","persistentvolumeclaims":"PersistentVolumeClaim","podtemplates":"PodTemplate","networkpolicies.networking.k8s.io":"NetworkPolicy","ingresses.networking.k8s.io":"Ingress","roles.rbac.authorization.k8s.io":"Role","rolebindings.rbac.authorization.k8s.io":"RoleBinding","deployments.apps":"Deployment","statefulsets.apps":"StatefulSet","daemonsets.apps":"DaemonSet","jobs.batch":"Job","cronjobs.batch":"CronJob","poddisruptionbudgets.policy":"PodDisruptionBudget","horizontalpodautoscalers.autoscaling":"HorizontalPodAutoscaler"}` }}
 {{- $resources := fromJson `{"ServiceAccount":{"plural":"serviceaccounts","group":""},"ConfigMap":{"plural":"configmaps","group":""},"LimitRange":{"plural":"limitranges","group":""},"ResourceQuota":{"plural":"resourcequotas","group":""},"Service":{"plural":"services","group":""},"PersistentVolumeClaim":{"plural":"persistentvolumeclaims","group":""},"PodTemplate":{"plural":"podtemplates","group":""},"NetworkPolicy":{"plural":"networkpolicies","group":"networking.k8s.io"},"Ingress":{"plural":"ingresses","group":"networking.k8s.io"},"Role":{"plural":"roles","group":"rbac.authorization.k8s.io"},"RoleBinding":{"plural":"rolebindings","group":"rbac.authorization.k8s.io"},"Deployment":{"plural":"deployments","group":"apps"},"StatefulSet":{"plural":"statefulsets","group":"apps"},"DaemonSet":{"plural":"daemonsets","group":"apps"},"Job":{"plural":"jobs","group":"batch"},"CronJob":{"plural":"cronjobs","group":"batch"},"PodDisruptionBudget":{"plural":"poddisruptionbudgets","group":"policy"},"HorizontalPodAutoscaler":{"plural":"horizontalpodautoscalers","group":"autoscaling"}}` }}

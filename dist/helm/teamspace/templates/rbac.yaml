@@ -64,6 +64,21 @@ rules:
     verbs:
       - patch
   - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacerequests
+    verbs:
+      - get
+      - list
+      - watch
+      - delete
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacerequests/status
+    verbs:
+      - patch
+  - apiGroups:
 {{- if $options.claims }}
       - platform.labhub.io
     resources:
@@ -89,6 +104,7 @@ rules:
       - webapps.platform.labhub.io
       - teamspaceclaims.platform.labhub.io
       - teamspacegrants.platform.labhub.io
+      - teamspacerequests.platform.labhub.io
     resources:
       - customresourcedefinitions
     verbs:
@@ -220,6 +236,50 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - apps
+    resources:
+      - replicasets/status
+    verbs:
+      - patch
+  - apiGroups:
+      - apps
+    resources:
+      - statefulsets/status
+    verbs:
+      - patch
+  - apiGroups:
+      - apps
+    resources:
+      - daemonsets/status
+    verbs:
+      - patch
+  - apiGroups:
+      - batch
+    resources:
+      - jobs/status
+    verbs:
+      - patch
+  - apiGroups:
+      - ""
+    resources:
+      - replicationcontrollers/status
+    verbs:
+      - patch
+  - apiGroups:
+      - batch
+    resources:
+      - cronjobs/status
+    verbs:
+      - patch
+  - apiGroups:
+{{- if $options.sleep }}
+      - ""
+    resources:
+      - pods
+    verbs:
+      - delete
+  - apiGroups:
+{{- end }}
       - rbac.authorization.k8s.io
     resources:
       - clusterroles
@@ -237,6 +297,7 @@ rules:
       {{- range $options.roles }}
       - {{ toJson . }}
       {{- end }}
+      - teamspace-requester
 {{- if $options.copySecrets }}
       - teamspace-copies
 {{- end }}
@@ -250,6 +311,8 @@ rules:
       - events
     verbs:
       - create
+      - list
+      - watch
   - apiGroups:
 {{- if $options.webapps }}
       - platform.labhub.io
@@ -416,6 +479,48 @@ subjects:
     namespace: {{ toJson $options.namespace }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+  namespace: teamspace-members
+rules:
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resources:
+      - roles
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - memberships
+    verbs:
+      - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace
+  namespace: teamspace-members
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: teamspace
+subjects:
+  - kind: ServiceAccount
+    name: teamspace
+    namespace: {{ toJson $options.namespace }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
 {{- if $options.copySecrets }}
 kind: Role
 metadata:
@@ -489,6 +594,55 @@ rules:
       - platform.labhub.io
     resources:
       - teamspaces
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacerequests
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacerequests/status
+    verbs:
+      - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+  name: teamspace-requester
+rules:
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacerequests
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+  name: teamspace-request-view
+rules:
+  - apiGroups:
+      - platform.labhub.io
+    resources:
+      - teamspacerequests
     verbs:
       - get
       - list

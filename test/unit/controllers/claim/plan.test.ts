@@ -1,11 +1,11 @@
 import { expect, test } from '@jest/globals';
 import { Execution } from '../../../../src/apply/execute.js';
-import { concludeClaim } from '../../../../src/controllers/claim/conclude.js';
+import { computeClaimStatus } from '../../../../src/controllers/claim/status.js';
 import { planClaim } from '../../../../src/controllers/claim/plan.js';
 import { claim, condition, core, team, teamClass } from '../../../support/objects.js';
 import {
   ABSENT,
-  declarationOf,
+  inputsOf,
   deleting,
   FINALIZERS,
   present,
@@ -32,11 +32,11 @@ function plan({
   uninstalling = undefined,
   ...around
 }) {
-  const owner = declarationOf(team('p', { claims: { max: 2 }, ...parent }));
+  const owner = inputsOf(team('p', { claims: { max: 2 }, ...parent }));
   const observation = {
     claim: change({ ...claim('pr', 'team-p', spec, { finalizers: FINALIZERS }), status }),
-    problems: [],
-    surroundings: read ?? present({ parent: owner, terminating: false, others: 0, ...around }),
+    fieldErrors: [],
+    claimContext: read ?? present({ parent: owner, terminating: false, others: 0, ...around }),
     uninstalling,
   };
   return planClaim(observation, { resync: false, now: Date.parse(at('12:00')) });
@@ -84,8 +84,8 @@ test.each([
   ['NamespaceTerminating', { team: deleting(made()) }],
   ['Expired', { spec: { ttl: '1h' }, team: made(at('18:00')) }],
 ])('%s writes nothing (%#)', (reason, state) => {
-  const { obstacle, stages } = plan(state);
-  expect([obstacle.reason, stages.flat()]).toEqual([reason, []]);
+  const { notReady, stages } = plan(state);
+  expect([notReady.reason, stages.flat()]).toEqual([reason, []]);
 });
 
 const RELEASE = 'patch TeamSpaceClaim';
@@ -149,23 +149,23 @@ test.each([
   ['is new, and awaits the count of its quota', { team: reporting('Applied') }, undefined],
   ['is new, and Ready', { team: reporting('Applied'), quota: counted }, 'Applied'],
   ['is new, and whose team is stalled', { team: reporting('OverBudget', 'Stalled') }, 'OverBudget'],
-  ['is new, and refused', { obstacle: { state: 'stalled', reason: 'TooManyClaims', message: '' } }, 'TooManyClaims'],
+  ['is new, and refused', { notReady: { state: 'stalled', reason: 'TooManyClaims', message: '' } }, 'TooManyClaims'],
   ['is new, and expires', { team: made(at('13:00')) }, 'Provisioning'],
   ['is new, in a pass', { resync: true }, 'Provisioning'],
   ['is new, and has a status', { status: {} }, 'Provisioning'],
   ['is no longer new', { ageMs: 2000 }, 'Provisioning'],
   ['was made by a server whose clock is far ahead', { ageMs: -60_000 }, 'Provisioning'],
 ])('the status of a claim that %s', (_, state, reason) => {
-  const { team = made(), quota, obstacle, status, resync = false, ageMs = 100 } = state;
-  const conclusion = concludeClaim(
+  const { team = made(), quota, notReady, status, resync = false, ageMs = 100 } = state;
+  const conclusion = computeClaimStatus(
     {
       claim: { ...claim('pr', 'team-p', {}, { creationTimestamp: at('12:00') }), status },
-      surroundings: present({ quota }),
+      claimContext: present({ quota }),
     },
-    { team, obstacle },
+    { team, notReady },
     new Execution(),
     { resync, now: Date.parse(at('12:00')) + ageMs },
   );
   expect([condition(conclusion)?.reason, conclusion.status?.expiresAt]).toEqual([reason, team.spec.expiresAt]);
-  if (!reason) expect(conclusion).toEqual({ verdict: expect.anything(), recheckInMs: 500 });
+  if (!reason) expect(conclusion).toEqual({ readiness: expect.anything(), requeueAfterMs: 500 });
 });

@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
-import { DEFAULT_SCHEMA_OPTIONS } from '../../../../src/api/installation.js';
-import { teamSetup } from '../../../../src/controllers/teamspace/declaration.js';
+import { DEFAULT_OPTIONS } from '../../../../src/api/installation.js';
 import { teamHandlers } from '../../../../src/controllers/teamspace/handlers.js';
-import { NAMESPACES, TEAMS } from '../../../../src/controllers/teamspace/watches.js';
+import { teamSetup } from '../../../../src/controllers/teamspace/observe.js';
+import { NAMESPACES, TEAMS } from '../../../../src/informers/watches.js';
 import { core, team } from '../../../support/objects.js';
 
 // A relist tells of a change only for what is held, so consent has to be among it.
@@ -27,7 +27,7 @@ test.each([
 ])('a child with no status that %s', (_, before, after, wakesParent) => {
   const parent = team('p', { budget: { pods: 9 } });
   const teams = { get: (name) => (name === 'p' ? parent : undefined), byIndex: () => [] };
-  const { requests } = teamHandlers(teamSetup(DEFAULT_SCHEMA_OPTIONS)).find(({ watch }) => watch === TEAMS);
+  const { requests } = teamHandlers(teamSetup(DEFAULT_OPTIONS)).find(({ watch }) => watch === TEAMS);
   const keys = requests({ object: after ?? before, before, after }, { store: () => teams }).map(({ key }) => key);
   expect(keys.includes('p')).toBe(wakesParent);
 });

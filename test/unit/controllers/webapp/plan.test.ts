@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { actionsOf, referenceTo } from '../../../../src/apply/actions.js';
 import { webAppObjects } from '../../../../src/controllers/webapp/chart.js';
-import { WEBAPP_CHILDREN } from '../../../../src/controllers/webapp/children.js';
 import { planApp } from '../../../../src/controllers/webapp/plan.js';
+import { WEBAPP_CHILDREN } from '../../../../src/team/model/children.js';
 import { webApp } from '../../../support/objects.js';
 import {
   ABSENT,
@@ -39,7 +39,7 @@ test.each([
   ["the name is someone else's", { children: service({ ownerReferences: undefined, labels: {} }) }, [], 'NameConflict'],
   ['a child cannot be read', { children: children(UNKNOWN) }, [], 'ReadFailed'],
   ['no team has the namespace', { teamNamespace: ABSENT }, [], 'NamespaceNotManaged'],
-  ['the spec is invalid', { problems: [{ path: ['spec'], message: 'is wrong' }] }, [], 'InvalidSpec'],
+  ['the spec is invalid', { fieldErrors: [{ path: ['spec'], message: 'is wrong' }] }, [], 'InvalidSpec'],
   ['it is deleted', going, ['patch WebApp'], undefined],
   [
     'it is deleted while a reference is written',
@@ -56,10 +56,10 @@ test.each([
   ['that cannot be told', { ...going, uninstalling: UNKNOWN }, [], 'ReadFailed'],
 ])('when %s', (_, state, steps, reason) => {
   const plan = planApp(
-    { app, problems: [], teamNamespace: present(settled()), children: children(), pods: present([]), ...state },
+    { app, fieldErrors: [], teamNamespace: present(settled()), children: children(), pods: present([]), ...state },
     webAppObjects,
     false,
     0,
   );
-  expect([stepsOf(actionsOf(plan)), plan.obstacle?.reason]).toEqual([steps, reason]);
+  expect([stepsOf(actionsOf(plan)), plan.notReady?.reason]).toEqual([steps, reason]);
 });

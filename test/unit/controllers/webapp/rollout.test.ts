@@ -1,9 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { webAppObjects } from '../../../../src/controllers/webapp/chart.js';
 import { fitTo } from '../../../../src/controllers/webapp/fit.js';
-import { judgeRollout } from '../../../../src/controllers/webapp/rollout.js';
-import { judgeRoom } from '../../../../src/controllers/webapp/room.js';
-import { retryRefused, stopsFirst } from '../../../../src/controllers/webapp/strategy.js';
+import { evaluateRollout } from '../../../../src/controllers/webapp/rollout.js';
+import { evaluateRoom, retryRefused, stopsFirst } from '../../../../src/controllers/webapp/strategy.js';
 import { settled, withMetadata } from '../../../support/observations.js';
 
 const spec = { image: 'new', replicas: 1 };
@@ -58,7 +57,7 @@ test.each([
   ['the container crashes', { ...DONE, availableReplicas: 0 }, [pod('new', 'CrashLoopBackOff')], 'ContainerFailing'],
   ['the deadline is missed', { observedGeneration: 2, conditions: MISSED }, [], 'ProgressDeadlineExceeded'],
 ])('when %s', (_, status, pods, reason) => {
-  expect(judgeRollout(spec, { metadata: { generation: 2 }, status }, pods).reason).toBe(reason);
+  expect(evaluateRollout(spec, { metadata: { generation: 2 }, status }, pods).reason).toBe(reason);
 });
 
 const deploymentOf = (props) => webAppObjects({ name: 'a', namespace: 'n', spec, ...props }).at(-1).spec;
@@ -82,12 +81,12 @@ test.each([
   const amount = (value) => ({ 'limits.cpu': value });
   const quotas = [{ pods: '9', secrets: '0' }, amount(hard)];
   const own = [amount('500m'), amount('500m')];
-  expect(judgeRoom({ quotas, own, others: amount(others), need: amount(need), replicas: 2 })).toBe(room);
+  expect(evaluateRoom({ quotas, own, others: amount(others), need: amount(need), replicas: 2 })).toBe(room);
 });
 
 test('a quota that the extra pod has just filled is no reason to stop the old one', () => {
   const pod = { 'limits.cpu': '500m' };
-  expect(judgeRoom({ quotas: [{ 'limits.cpu': '1' }], own: [pod, pod], others: {}, need: pod, replicas: 1 })).toBe(
+  expect(evaluateRoom({ quotas: [{ 'limits.cpu': '1' }], own: [pod, pod], others: {}, need: pod, replicas: 1 })).toBe(
     'free',
   );
 });
