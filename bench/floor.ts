@@ -1,17 +1,17 @@
 /** The references: what a bare kept-alive client with the worker's rights needs, with no checks and no cache. */
 import https from 'node:https';
-import { DEFAULT_SCHEMA_OPTIONS } from '../src/api/installation.js';
+import { DEFAULT_OPTIONS } from '../src/api/installation.js';
 import { FINALIZER, NAMESPACE_PREFIX } from '../src/api/names.js';
-import { usualPlural } from '../src/api/object-kinds.js';
 import { TEAMSPACE, type TeamSpace } from '../src/api/teamspace.js';
 import { referenceTo } from '../src/apply/actions.js';
-import { extraObjects, teamObjects } from '../src/controllers/teamspace/chart.js';
-import { teamSetup } from '../src/controllers/teamspace/declaration.js';
 import { teamHandlers } from '../src/controllers/teamspace/handlers.js';
-import type { Settings } from '../src/controllers/teamspace/settings.js';
-import { pathOf } from '../src/kube/kinds.js';
+import { teamSetup } from '../src/controllers/teamspace/observe.js';
+import { pathOf, usualPlural } from '../src/kube/kinds.js';
 import type { KubeObject, Stored } from '../src/kube/objects.js';
-import { mapConcurrently } from '../src/support/async.js';
+import { teamObjects } from '../src/team/desire.js';
+import type { EffectiveSpec } from '../src/team/model/spec.js';
+import { synthesizeObjects } from '../src/team/objects/declared.js';
+import { mapConcurrently } from '../src/util/async.js';
 import type { Rig } from './rig.js';
 
 interface Answer {
@@ -27,7 +27,7 @@ export async function bareClient({ cluster }: Rig): Promise<Send> {
       const headers = { authorization, ...(type && { 'content-type': `application/${type}` }) };
       const request = https.request(
         cluster.plane.server + path,
-        { agent, method: type ? 'PATCH' : 'GET', headers },
+        { agent, method: type === 'json' ? 'POST' : type ? 'PATCH' : 'GET', headers },
         (response) => {
           let text = '';
           response.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
@@ -46,11 +46,11 @@ export interface Order {
   objects: KubeObject[];
 }
 
-export function orderFor(team: Stored<TeamSpace>, settings: Partial<Settings> = {}): Order {
+export function orderFor(team: Stored<TeamSpace>, effective: Partial<EffectiveSpec> = {}): Order {
   const props = { team: team.metadata.name, namespace: NAMESPACE_PREFIX + team.metadata.name };
   const ownership = { ownerReferences: [referenceTo(team)] };
-  const own = teamObjects({ ...props, settings: { pods: 10, cpu: '1', ...settings }, ownership });
-  return { team, objects: [...own, ...extraObjects({ ...props, manifests: settings.objects ?? [] })] };
+  const own = teamObjects({ ...props, effective: { pods: 10, cpu: '1', ...effective }, ownership });
+  return { team, objects: [...own, ...synthesizeObjects(props.team, props.namespace, effective.objects ?? [])] };
 }
 
 export function apply(send: Send, object: KubeObject): Promise<Answer> {
@@ -82,8 +82,9 @@ export async function provision(send: Send, orders: Order[]): Promise<void> {
 /** Lists what the worker lists at its start, all kinds at once, in pages of 500. */
 export async function listEverything(send: Send): Promise<void> {
   await Promise.all(
-    teamHandlers(teamSetup(DEFAULT_SCHEMA_OPTIONS)).map(async ({ watch }) => {
-      const query = new URLSearchParams({ limit: '500', labelSelector: watch.selector?.labelSelector ?? '' });
+    teamHandlers(teamSetup(DEFAULT_OPTIONS)).map(async ({ watch }) => {
+      const { labelSelector = '', fieldSelector = '' } = watch.selector ?? {};
+      const query = new URLSearchParams({ limit: '500', labelSelector, fieldSelector });
       do
         query.set(
           'continue',

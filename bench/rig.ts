@@ -3,19 +3,21 @@ import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { type InstallProps, workerUser } from '../charts/options.js';
+import { workerUser } from '../charts/options.js';
 import { isReady } from '../src/api/conditions.js';
-import { SYSTEM_NAMESPACE } from '../src/api/names.js';
+import type { InstallProps } from '../src/api/installation.js';
+import { NAMESPACE_PREFIX, QUOTA_NAME, SYSTEM_NAMESPACE } from '../src/api/names.js';
 import { TEAMSPACE, type TeamSpace } from '../src/api/teamspace.js';
 import { LocalCluster } from '../src/devcluster/local-cluster.js';
-import { CONFIG_MAP, RESOURCE_QUOTA, type ResourceQuota } from '../src/kube/builtin.js';
+import { CONFIG_MAP, DEPLOYMENT, POD, RESOURCE_QUOTA, type ResourceQuota } from '../src/kube/builtin.js';
 import type { Selector } from '../src/kube/client.js';
 import { type Kind, pathOf } from '../src/kube/kinds.js';
 import { keyOf, type KubeObject, type Metadata, type Stored } from '../src/kube/objects.js';
 import { Reflector } from '../src/runtime/reflector.js';
 import { type Change, Store } from '../src/runtime/store.js';
-import { childAbort, mapConcurrently, Notifier, pause } from '../src/support/async.js';
-import type { Logger } from '../src/support/log.js';
+import { childAbort, mapConcurrently, Notifier, pause } from '../src/util/async.js';
+import type { Logger } from '../src/util/log.js';
+import { timed } from './stats.js';
 
 const PATIENCE_MS = 1_800_000;
 /** The controller manager's own defaults, which the local control plane raises in order to start sooner. */
@@ -28,11 +30,13 @@ export const WORKER_USER = workerUser({ namespace: SYSTEM_NAMESPACE });
 export const ROOT_CA = 'kube-root-ca.crt';
 
 export const teamName = (index: number): string => `t${String(index).padStart(5, '0')}`;
+export const teamNames = (from: number, to: number): string[] =>
+  Array.from({ length: to - from }, (_, i) => teamName(from + i));
 export const progress = (line: string): void =>
   void process.stderr.write(`${new Date().toISOString().slice(11, 19)} ${line}\n`);
 
 export class WorkerProcess {
-  readonly closed: Promise<unknown>;
+  private readonly closed: Promise<unknown>;
   onLine?: (line: string) => void;
   private readonly child: ChildProcess;
   private recent = '';
@@ -48,10 +52,6 @@ export class WorkerProcess {
       onLog();
     });
     if (this.child.stderr) createInterface(this.child.stderr).on('line', (line) => this.onLine?.(line));
-  }
-
-  get lastWords(): string {
-    return this.recent.slice(-2000);
   }
 
   said(text: string): boolean {
@@ -199,6 +199,49 @@ export class Rig {
       body,
       contentType: 'application/merge-patch+json',
     });
+  }
+
+  /** Deletes the object, and gives the seconds until it is back. */
+  restored(store: Pick<Store, 'get' | 'watch'>, address: Metadata): Promise<number> {
+    const uidNow = (): string | undefined => store.get(keyOf(address))?.metadata.uid;
+    const old = uidNow();
+    const back = (): Promise<void> => this.until(() => (uidNow() ?? old) !== old);
+    return timed(() => Promise.all([back(), this.cluster.admin.delete(store.watch.kind, address)]));
+  }
+
+  /** Deletes these teams' quotas in turn, five a second, until `isOver`. It gives the longest wait for one, in seconds. */
+  async longestRepair(quotas: Store<ResourceQuota>, teams: readonly string[], isOver: () => boolean): Promise<number> {
+    const waits: number[] = [];
+    do {
+      const victim = { name: QUOTA_NAME, namespace: NAMESPACE_PREFIX + teams[waits.length % teams.length] };
+      waits.push(await this.restored(quotas, victim));
+      await pause(200);
+    } while (!isOver());
+    progress(`${waits.length} repairs, the longest in ${Math.max(...waits)} s`);
+    return Math.max(...waits);
+  }
+
+  /** No node runs its pods. */
+  createWorkload(kind: Kind, team: string, replicas: number): Promise<Stored> {
+    const labels = { app: kind.plural };
+    const template = { metadata: { labels }, spec: { containers: [{ name: 'main', image: 'localhost/none:1' }] } };
+    const spec = { replicas, selector: { matchLabels: labels }, template };
+    return this.create(kind, { name: 'web', namespace: NAMESPACE_PREFIX + team }, { spec });
+  }
+
+  async scale(team: string, replicas: number): Promise<void> {
+    const address = { name: 'web', namespace: NAMESPACE_PREFIX + team };
+    await this.cluster.admin.patch(DEPLOYMENT, address, [{ op: 'add', path: '/spec/replicas', value: replicas }]);
+  }
+
+  /** Gives a function that counts a team's pods, or all. */
+  async watchPods(): Promise<(team?: string) => number> {
+    const counts = new Map<string | undefined, number>();
+    await this.watch(POD, {}, ({ object, before, after }) => {
+      for (const key of [object.metadata.namespace, undefined])
+        counts.set(key, (counts.get(key) ?? 0) + Number(Boolean(after)) - Number(Boolean(before)));
+    });
+    return (team) => counts.get(team && NAMESPACE_PREFIX + team) ?? 0;
   }
 
   /** Changes a team, and gives a function that waits until the change is applied. */

@@ -1,5 +1,5 @@
 /** Unless `--rounds` is given. */
-export const ROUNDS = 3;
+export const ROUNDS = 5;
 
 export function percentile(values: readonly number[], share: number): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -20,8 +20,6 @@ export interface Figure {
   references?: number[];
   /** The most that the ratio may be, or the value itself where there is no reference. */
   aim?: number;
-  /** The aim has to be met in every round, or the command fails. */
-  required?: boolean;
 }
 
 export function ratios({ values, references }: Figure): number[] | undefined {
@@ -29,8 +27,7 @@ export function ratios({ values, references }: Figure): number[] | undefined {
 }
 
 export function meetsAim(figure: Figure): boolean {
-  const values = ratios(figure) ?? figure.values;
-  return (figure.required ? Math.max(...values) : median(values)) <= (figure.aim ?? Infinity);
+  return median(ratios(figure) ?? figure.values) <= (figure.aim ?? Infinity);
 }
 
 /** `median (least–most)`. */

@@ -1,5 +1,5 @@
-import type { Settings } from '../../src/controllers/teamspace/settings.js';
-import { mapConcurrently, pause } from '../../src/support/async.js';
+import type { EffectiveSpec } from '../../src/team/model/spec.js';
+import { mapConcurrently, pause } from '../../src/util/async.js';
 import { bareClient, listEverything, type Order, orderFor, provision } from '../floor.js';
 import { progress, Rig, teamName } from '../rig.js';
 import { type Figure, median, ROUNDS, timed } from '../stats.js';
@@ -49,7 +49,7 @@ export async function backlog(rounds = 8): Promise<Figure[]> {
   const { worker, floor, peak } = await (thousand ??= measureBacklog(plainTeams(1000), rounds));
   return [
     { measure: 'Backlog of 1,000 teams', unit: 's', values: worker, references: floor, aim: 1.2 },
-    { measure: 'Peak RSS, 1,000 teams', unit: 'MiB', values: peak, aim: 104 },
+    { measure: 'Peak RSS, 1,000 teams', unit: 'MiB', values: peak, aim: 100 },
   ];
 }
 
@@ -69,7 +69,7 @@ const FAMILY = {
       spec: { podSelector: {}, ingress: [{ from: [{ podSelector: {} }] }] },
     },
   ],
-} satisfies Partial<Settings>;
+} satisfies Partial<EffectiveSpec>;
 
 /** The children inherit all of it. */
 export async function families(rounds = ROUNDS): Promise<Figure[]> {

@@ -1,24 +1,27 @@
 /** Whether the heap grows while objects of every kind come and go. */
 import { currentReason } from '../../src/api/conditions.js';
 import { NAMESPACE_PREFIX, QUOTA_NAME, SHARED_NAMESPACE } from '../../src/api/names.js';
-import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
+import { TEAMSPACE_REQUEST } from '../../src/api/teamspace-request.js';
+import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { WEBAPP } from '../../src/api/webapp.js';
-import { CONFIG_MAP, NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
+import { CONFIG_MAP, DEPLOYMENT, NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
 import type { KubeClient } from '../../src/kube/client.js';
 import type { Kind } from '../../src/kube/kinds.js';
 import type { Metadata } from '../../src/kube/objects.js';
-import { pause } from '../../src/support/async.js';
+import { pause } from '../../src/util/async.js';
 import { progress, Rig, teamName, type WorkerProcess } from '../rig.js';
 import { type Figure, median } from '../stats.js';
 
 const TEAMS = 200;
-const MINUTES = 20;
+const MINUTES = 30;
 const LIFETIME_S = 10;
 const PATIENCE_MS = 30_000;
 const PARENT = 'parent';
+const SLEEPER = 'sleeper';
+const BORROWERS = ['borrower-0', 'borrower-1'];
 const REPORT_HEAP = `import { getHeapCodeStatistics } from 'node:v8';
 process.on('SIGUSR2', () => {
   gc(), gc();
@@ -48,6 +51,18 @@ function brief(second: number): Brief {
       'RollingOut',
     ],
     [TEAMSPACE_CLAIM, { name, namespace: NAMESPACE_PREFIX + PARENT }, {}, 'Applied'],
+    [
+      TEAMSPACE_REQUEST,
+      { name, namespace: NAMESPACE_PREFIX + team },
+      { requester: name, role: 'admin', for: '1h', reason: name },
+      'Pending',
+    ],
+    [
+      TEAMSPACE_REQUEST,
+      { name, namespace: NAMESPACE_PREFIX + SLEEPER },
+      { requester: name, wake: true, for: '3s', reason: name },
+      'Ended',
+    ],
     [TEAMSPACE_CLASS, { name }, { defaults: { members } }],
   ];
   return choices[second % choices.length] as Brief;
@@ -81,10 +96,14 @@ export function churn(): Promise<Figure[]> {
     await rig.create(NAMESPACE, { name: SHARED_NAMESPACE });
     await rig.create(CONFIG_MAP, source);
     await rig.createTeams(TEAMS);
-    await rig.createTeam(PARENT, { budget: { pods: 100 }, claims: { max: 50 } });
+    await rig.createTeam(PARENT, { budget: { pods: 45 }, claims: { max: 50 } });
+    for (const name of BORROWERS)
+      await rig.createTeam(name, { parent: PARENT, pods: 2, cpu: '8', burst: { pods: 40 } });
+    await rig.createTeam(SLEEPER, { sleep: { awake: [] } });
     const report = `--import=data:text/javascript,${encodeURIComponent(REPORT_HEAP)}`;
     const worker = rig.startWorker([], undefined, ['--expose-gc', report]);
-    await rig.until(() => rig.ready.size === TEAMS + 1);
+    await rig.until(() => rig.ready.size === TEAMS + 4);
+    for (const name of [...BORROWERS, SLEEPER]) await rig.createWorkload(DEPLOYMENT, name, 2);
     const [heaps, data, sizes]: [number[], number[], number[]] = [[], [], []];
     for (let second = 0, started = performance.now(); heaps.length < MINUTES; second++) {
       const tick = pause(1000);
@@ -102,6 +121,9 @@ export function churn(): Promise<Figure[]> {
         const namespace = NAMESPACE_PREFIX + teamName((index + TEAMS / 2) % TEAMS);
         await admin.delete(RESOURCE_QUOTA, { name: QUOTA_NAME, namespace });
       }
+      // They take turns, so each has to wait for the other's loan.
+      if (second % 45 === 0)
+        for (const [index, name] of BORROWERS.entries()) await rig.scale(name, (second / 45) % 2 === index ? 18 : 1);
       await tick;
       if (performance.now() - started < (heaps.length + 1) * 60_000) continue;
       sizes.push(worker.memory('now'));
@@ -114,10 +136,10 @@ export function churn(): Promise<Figure[]> {
     }
     // The compiler is at work in the first minutes.
     const compared = (measure: string, minutes: number[]): Figure => ({
-      measure: `${measure}, minutes 16 to 20 of churn against 6 to 10`,
+      measure: `${measure}, minutes 26 to 30 of churn against 11 to 15`,
       unit: 'MiB',
-      values: [median(minutes.slice(15))],
-      references: [median(minutes.slice(5, 10))],
+      values: [median(minutes.slice(25))],
+      references: [median(minutes.slice(10, 15))],
     });
     return [
       { ...compared('Heap after collection', heaps), aim: 1.02 },

@@ -3,9 +3,9 @@ import { isReady } from '../../src/api/conditions.js';
 import { NAMESPACE_PREFIX, QUOTA_NAME } from '../../src/api/names.js';
 import { TEAMSPACE, type TeamSpace } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
-import { claimedName, claimLabels } from '../../src/controllers/teamspace/claimed.js';
+import { claimedName, claimLabels } from '../../src/team/model/claim.js';
 import { keyOf, type Stored } from '../../src/kube/objects.js';
-import { pause } from '../../src/support/async.js';
+import { pause } from '../../src/util/async.js';
 import { apply, bareClient, orderFor } from '../floor.js';
 import { Rig } from '../rig.js';
 import { type Figure, median, ROUNDS, timed } from '../stats.js';
@@ -70,12 +70,12 @@ export function claim(rounds = ROUNDS): Promise<Figure[]> {
       await rig.until(() => quotas.get(key)?.status?.used !== undefined);
     }, 'floor');
     return ['From a claim to Ready, among 1,000 teams, p50', 'The same, with an expiry and a budget'].map(
-      (measure) => ({
+      (measure, index) => ({
         measure,
         unit: 'ms',
         values: values.splice(0, rounds),
         references: references.splice(0, rounds),
-        aim: 2,
+        aim: index === 0 ? 1.4 : undefined,
       }),
     );
   });

@@ -3,7 +3,7 @@ import { bindingName, NAMESPACE_PREFIX, QUOTA_NAME } from '../../src/api/names.j
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
 import { RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
-import { pause } from '../../src/support/async.js';
+import { pause } from '../../src/util/async.js';
 import { Rig, type WorkerProcess } from '../rig.js';
 import { type Figure, ROUNDS } from '../stats.js';
 

@@ -1,5 +1,5 @@
 /** Each time runs from the fault, or from the end of the outage, until a change to a team is applied. */
-import { pause } from '../../src/support/async.js';
+import { pause } from '../../src/util/async.js';
 import { TcpProxy } from '../../test/support/proxies.js';
 import { progress, Rig, teamName, type WorkerProcess } from '../rig.js';
 import { type Figure, ROUNDS, timed } from '../stats.js';

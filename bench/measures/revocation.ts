@@ -1,11 +1,11 @@
 /** A member leaves a class of 1,000 teams, against a bare client that makes the same writes. */
 import { NAMESPACE_PREFIX } from '../../src/api/names.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
-import { bindingObject } from '../../src/controllers/teamspace/chart.js';
-import { subjectsWithRole } from '../../src/controllers/teamspace/members.js';
 import { ROLE_BINDING } from '../../src/kube/builtin.js';
 import { keyOf } from '../../src/kube/objects.js';
-import { mapConcurrently, pause } from '../../src/support/async.js';
+import { bindingObject } from '../../src/team/access/bindings.js';
+import { subjectsWithRole } from '../../src/team/model/members.js';
+import { mapConcurrently, pause } from '../../src/util/async.js';
 import { apply, bareClient } from '../floor.js';
 import { Rig } from '../rig.js';
 import { type Figure, ROUNDS, timed } from '../stats.js';

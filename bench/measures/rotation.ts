@@ -2,7 +2,7 @@
 import { NAMESPACE_PREFIX, SHARED_NAMESPACE } from '../../src/api/names.js';
 import { SECRET } from '../../src/kube/builtin.js';
 import type { KubeObject } from '../../src/kube/objects.js';
-import { mapConcurrently } from '../../src/support/async.js';
+import { mapConcurrently } from '../../src/util/async.js';
 import { Rig, teamName } from '../rig.js';
 import { type Figure, ROUNDS, timed } from '../stats.js';
 

@@ -16,7 +16,7 @@ import {
 } from '../../src/kube/builtin.js';
 import { groupOf, type Kind } from '../../src/kube/kinds.js';
 import { keyOf } from '../../src/kube/objects.js';
-import { mapConcurrently, pause, whenAborted } from '../../src/support/async.js';
+import { mapConcurrently, pause, whenAborted } from '../../src/util/async.js';
 import { eventually } from '../../test/support/wait.js';
 import { allow, rule, startWebhook } from '../../test/support/webhook.js';
 import { progress, Rig, teamName, type WorkerProcess } from '../rig.js';

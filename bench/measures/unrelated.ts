@@ -1,5 +1,5 @@
 import { CONFIG_MAP, NAMESPACE, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
-import { mapConcurrently } from '../../src/support/async.js';
+import { mapConcurrently } from '../../src/util/async.js';
 import { Rig } from '../rig.js';
 import type { Figure } from '../stats.js';
 

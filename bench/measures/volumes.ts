@@ -1,6 +1,6 @@
 import { NAMESPACE_PREFIX } from '../../src/api/names.js';
 import { VOLUME_CLAIM } from '../../src/kube/builtin.js';
-import { mapConcurrently } from '../../src/support/async.js';
+import { mapConcurrently } from '../../src/util/async.js';
 import { Rig, teamName } from '../rig.js';
 import { type Figure, ROUNDS } from '../stats.js';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { FINALIZER, QUOTA_NAME } from '../../src/api/names.js';
-import { teamObjects } from '../../src/controllers/teamspace/chart.js';
 import { RESOURCE_QUOTA } from '../../src/kube/builtin.js';
-import { pause } from '../../src/support/async.js';
+import { teamObjects } from '../../src/team/desire.js';
+import { pause } from '../../src/util/async.js';
 import { Rig, teamName, WORKER_USER } from '../rig.js';
 import { type Figure, timed } from '../stats.js';
 
@@ -68,7 +68,7 @@ export async function kubectlLoop(): Promise<Figure[]> {
       for (let index = 0; index < LOOP_TEAMS; index++) {
         const team = teamName(index);
         const patch = ['patch', 'teamspace', team, '--type=merge', '-p'];
-        const items = teamObjects({ team, namespace: `team-${team}`, settings: { pods: 10, cpu: '1' } });
+        const items = teamObjects({ team, namespace: `team-${team}`, effective: { pods: 10, cpu: '1' } });
         await kubectl([...patch, JSON.stringify({ metadata: { finalizers: [FINALIZER] } })]);
         await kubectl(['apply', '-f', '-'], { apiVersion: 'v1', kind: 'List', items });
         await kubectl([...patch, '{"status":{"observedGeneration":1}}', '--subresource=status']);
