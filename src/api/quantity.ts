@@ -31,6 +31,10 @@ export function milli(quantity: Quantity): bigint {
   return parsed;
 }
 
+export function roundUpTo(step: bigint, amount: bigint): bigint {
+  return ((amount + step - 1n) / step) * step;
+}
+
 /** `0.5` and `500m` are the same. */
 export function sameQuantity(a: Quantity, b: Quantity): boolean {
   const parsed = parseQuantity(a);

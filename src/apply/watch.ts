@@ -24,9 +24,10 @@ export interface EventHandler<T extends KubeObject = KubeObject> {
   requests(change: Change<T>, stores: Stores): Request[];
 }
 
+/** With no `requests`, the watch is only read. */
 export function handler<T extends KubeObject>(
   watch: WatchSpec<T>,
-  requests: EventHandler<T>['requests'],
+  requests: EventHandler<T>['requests'] = () => [],
 ): EventHandler {
   return { watch, requests };
 }

@@ -4,6 +4,7 @@ import { explain } from '../kube/errors.js';
 import { timestamp } from '../kube/objects.js';
 import { pause } from '../util/async.js';
 import { readClock, untilDue } from '../util/clock.js';
+import { DAY_MS } from '../util/duration.js';
 import { messageOf, orUndefined } from '../util/errors.js';
 import { sameJson } from '../util/json.js';
 import type { Logger } from '../util/log.js';
@@ -12,7 +13,7 @@ import { type Amendment, type ArchiveRecord, parseRecord, type RecordRef, spentC
 const PRUNE_INTERVAL_MS = 6 * 3_600_000;
 /** For each parent. */
 const MOST_CLAIM_RECORDS = 100;
-const LONGEST_KEPT_MS = 30 * 86_400_000;
+const LONGEST_KEPT_MS = 30 * DAY_MS;
 
 type Held = RecordRef & { deletedAt: number };
 

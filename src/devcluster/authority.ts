@@ -2,6 +2,7 @@
 import 'reflect-metadata';
 import { generateKeyPairSync, KeyObject, randomBytes, webcrypto } from 'node:crypto';
 import * as x509 from '@peculiar/x509';
+import { DAY_MS } from '../util/duration.js';
 
 /** A certificate and its private key, in PEM. */
 export interface Identity {
@@ -11,7 +12,6 @@ export interface Identity {
 
 type Holder = webcrypto.CryptoKeyPair & { name: x509.JsonName };
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 // An elliptic curve key takes a millisecond to make, where RSA takes a hundred.
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 const { clientAuth, serverAuth } = x509.ExtendedKeyUsage;

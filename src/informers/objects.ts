@@ -73,6 +73,8 @@ const sourceWatch = (kind: ChildKind): WatchSpec => ({
   selector: { namespace: SHARED_NAMESPACE },
   transform: (source) => compact(source, kind.body, 'none'),
   covers: () => true,
+  // Others read them by name, as they may be Secrets that no team asks for.
+  workerOnly: true,
 });
 
 export const COPY_SOURCES = { ConfigMap: sourceWatch(COPY_KINDS.ConfigMap), Secret: sourceWatch(COPY_KINDS.Secret) };

@@ -9,7 +9,7 @@ import type { TeamSpace } from '../api/teamspace.js';
 import type { Reader } from '../apply/reader.js';
 import { type EventHandler, handler, inNamespace, ownWatch, type Stores } from '../apply/watch.js';
 import { EVENT } from '../kube/builtin.js';
-import type { KubeObject } from '../kube/objects.js';
+import { type KubeObject, stub } from '../kube/objects.js';
 import { known, type Read } from '../kube/read.js';
 import type { Request } from '../runtime/controller.js';
 import type { Change, WatchSpec } from '../runtime/store.js';
@@ -94,20 +94,15 @@ export const REFUSALS: WatchSpec<Refusal> = {
   kind: EVENT,
   selector: { fieldSelector: 'reason=FailedCreate' },
   bounded: true,
-  transform({ apiVersion, kind, metadata: { name, namespace, uid, resourceVersion }, ...event }) {
+  workerOnly: true,
+  transform(event) {
     const { quota, requested } = quotaRefusal(event.message?.slice(0, 2048) ?? '') ?? {};
     // Those of a team that is asleep are many, and ask for nothing.
     if (/limited: (\S+,)?pods=0/.test(event.message ?? '')) return undefined;
-    const [involvedObject, lastTimestamp] = [
-      { uid: event.involvedObject?.uid },
-      event.lastTimestamp ?? event.eventTime,
-    ];
     return {
-      apiVersion,
-      kind,
-      metadata: { name, namespace, uid, resourceVersion },
-      involvedObject,
-      lastTimestamp,
+      ...stub(event),
+      involvedObject: { uid: event.involvedObject?.uid },
+      lastTimestamp: event.lastTimestamp ?? event.eventTime,
       requested: quota === QUOTA_NAME ? requested : undefined,
     };
   },

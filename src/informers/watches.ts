@@ -8,7 +8,7 @@ import type { StatusObject } from '../apply/reconcile.js';
 import { compact, inNamespace, ownWatch, type Stores, type WatchSpec } from '../apply/watch.js';
 import { NAMESPACE, type Namespace, VOLUME_CLAIM } from '../kube/builtin.js';
 import type { Kind } from '../kube/kinds.js';
-import { isDeleting, type Stored } from '../kube/objects.js';
+import { isDeleting, type Stored, stub } from '../kube/objects.js';
 import { targetNamespace } from '../team/model/spec.js';
 import { heldHostKeys, HOST_CONFLICT } from '../team/rules/hosts.js';
 import { entry, filterKeys, sameJson } from '../util/json.js';
@@ -61,9 +61,7 @@ export const CLASSES: WatchSpec<TeamSpaceClass> = {
 export const VOLUMES: WatchSpec = {
   kind: VOLUME_CLAIM,
   bounded: true,
-  transform({ apiVersion, kind, metadata: { name, namespace, uid, resourceVersion } }) {
-    return { apiVersion, kind, metadata: { name, namespace, uid, resourceVersion } };
-  },
+  transform: stub,
   indexes: inNamespace,
 };
 

@@ -81,6 +81,11 @@ export function compareVersions(a: string | undefined, b: string | undefined): n
   return a.length - b.length || (a < b ? -1 : Number(a > b));
 }
 
+/** No more than it takes to name this version of the object. */
+export function stub({ apiVersion, kind, metadata: { name, namespace, uid, resourceVersion } }: Stored): Stored {
+  return { apiVersion, kind, metadata: { name, namespace, uid, resourceVersion } };
+}
+
 export function isDeleting(object: KubeObject): boolean {
   return object.metadata.deletionTimestamp !== undefined;
 }

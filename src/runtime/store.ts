@@ -13,6 +13,8 @@ export interface WatchSpec<T extends KubeObject = KubeObject> {
   readonly selector?: Selector;
   /** Teams can write such objects, so each namespace gets only so much of the memory. The rest is read live. */
   readonly bounded?: boolean;
+  /** A command that only looks at the cluster does not list it. */
+  readonly workerOnly?: boolean;
   /** The part of the object to hold, or `undefined` for an object of no interest. */
   transform(object: Stored<T>): Stored<T> | undefined;
   /** Whether an object of this name would be held if it existed, so that a miss means that it is absent. */

@@ -14,7 +14,6 @@ import type { Archive } from '../archive/archive.js';
 import type { ArchiveRecord } from '../archive/record.js';
 import type { ClaimPlan } from '../controllers/claim/plan.js';
 import { managedKinds } from '../controllers/kinds.js';
-import { REFUSALS } from '../informers/overlays.js';
 import { CLASSES, TEAMS } from '../informers/watches.js';
 import { NAMESPACE, VOLUME_CLAIM } from '../kube/builtin.js';
 import type { KubeClient } from '../kube/client.js';
@@ -112,8 +111,7 @@ export class Simulation {
 
   async settle(): Promise<void> {
     const busy = [...this.pass.pending].flatMap(([{ handlers }, keys]) => (keys.size > FEW ? handlers : []));
-    // The sources of copies are read by name, as they may be Secrets that no team asks for.
-    await this.load(busy.flatMap(({ watch }) => (watch.selector?.namespace || watch === REFUSALS ? [] : watch)));
+    await this.load(busy.flatMap(({ watch }) => (watch.workerOnly ? [] : watch)));
     await this.pass.settle((turn) => this.run(turn), this.options.inOrder ? 1 : CONCURRENCY);
   }
 

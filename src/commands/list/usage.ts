@@ -1,6 +1,6 @@
 /** What teams hold and do not use. It is pure. */
 import { inPreferredVersion } from '../../api/kinds.js';
-import { milli } from '../../api/quantity.js';
+import { milli, roundUpTo } from '../../api/quantity.js';
 import { amountOf, formatAmount, larger, largestOf, type ResourceList, sumOf } from '../../api/resource-list.js';
 import { type TeamSpace, TEAMSPACE } from '../../api/teamspace.js';
 import { COLUMN_KEYS, readable } from '../../cli/amounts.js';
@@ -108,7 +108,7 @@ const STEPS = { pods: milli(1), cpu: milli('100m'), memory: milli('128Mi') };
 export function suggestion(team: TeamSpace, { hard, peak }: UsageRow): KubeObject | undefined {
   const smallerOn = (field: keyof typeof STEPS): string | undefined => {
     const [key, step] = [COLUMN_KEYS[field], STEPS[field]];
-    const amount = larger(1n, ((amountOf(peak, key) * 5n) / 4n + step - 1n) / step) * step;
+    const amount = larger(step, roundUpTo(step, (amountOf(peak, key) * 5n) / 4n));
     return peak[key] !== undefined && amount < amountOf(hard, key) ? formatAmount(key, amount) : undefined;
   };
   const pods = smallerOn('pods');

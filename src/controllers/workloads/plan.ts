@@ -4,7 +4,7 @@ import { type Action, setField } from '../../apply/actions.js';
 import { CRON_JOB, POD } from '../../kube/builtin.js';
 import { KubeClient } from '../../kube/client.js';
 import { isKind, type Kind } from '../../kube/kinds.js';
-import { isDeleting, pointer, type Stored } from '../../kube/objects.js';
+import { isDeleting, pointer, type Stored, stub } from '../../kube/objects.js';
 import { missingPods, type Workload } from '../../team/quota/demand.js';
 import { SLEEPING_KINDS } from '../../team/sleep/overlay.js';
 import { mapConcurrently } from '../../util/async.js';
@@ -14,11 +14,9 @@ export const MOST_WRITES = 100;
 
 export async function planDeletions(client: KubeClient, namespace: string): Promise<Action[]> {
   const { items } = await client.snapshot(POD, { namespace }, (pod): Action | undefined => {
-    const { name, uid, resourceVersion, ownerReferences } = pod.metadata;
-    const controller = ownerReferences?.find((owner) => owner.controller);
+    const controller = pod.metadata.ownerReferences?.find((owner) => owner.controller);
     if (!controller || !SLEEPING_KINDS.some((kind) => isKind(controller, kind)) || isDeleting(pod)) return undefined;
-    const object = { apiVersion: pod.apiVersion, kind: pod.kind, metadata: { name, namespace, uid, resourceVersion } };
-    return { type: 'delete', kind: POD, object, anyVersion: true };
+    return { type: 'delete', kind: POD, object: stub(pod), anyVersion: true };
   });
   return items.slice(0, MOST_WRITES);
 }
@@ -32,14 +30,10 @@ export async function planRetries(
 ): Promise<Action[]> {
   const value = new Date(now).toISOString();
   const retry = (kind: Kind, workload: Stored<Workload>): Action | undefined => {
-    const { name, uid, resourceVersion, annotations } = workload.metadata;
+    const { uid, annotations } = workload.metadata;
     const waits = kind === CRON_JOB ? !workload.spec?.suspend : missingPods(workload) > 0;
     if (!waits || done.has(uid)) return undefined;
-    const object = {
-      apiVersion: kind.apiVersion,
-      kind: kind.kind,
-      metadata: { name, namespace, uid, resourceVersion },
-    };
+    const object = stub(workload);
     // A new map must not replace one that was added since.
     const write = annotations
       ? {

@@ -53,6 +53,8 @@ const afterRaise = (woke: boolean): Due => ({
   done: new Set(),
 });
 
+/** Admission goes by the status. The controller manager writes it with a count that no new pod has raced. */
+const isEnforced = ({ spec, status }: ResourceQuota): boolean => sameJson(spec?.hard, status?.hard);
 const teamOf = ({ metadata }: ResourceQuota): string => metadata.labels?.[Label.team] ?? '';
 const lastRaise = (team: TeamSpace | undefined): string | undefined =>
   (team?.status?.loan ?? team?.status?.sleep)?.since;
@@ -90,10 +92,8 @@ export function workloadsReconciler(options: InstallOptions): Reconciler<Resourc
     if (resync && !asleep) noteEarlierRaise(quota, reader, now);
     const retries = due.get(keyOf(quota.metadata));
     if (!asleep && !retries) return [];
-    // Admission goes by the status. The controller manager writes it with a count that no new pod has raced.
-    const isEnforced = sameJson(quota.spec?.hard, quota.status?.hard);
-    if (!isEnforced && !singlePass) return [];
-    const first = isEnforced ? [] : [followSpec(quota)];
+    if (!isEnforced(quota) && !singlePass) return [];
+    const first = isEnforced(quota) ? [] : [followSpec(quota)];
     if (!asleep) return retries ? [...first, ...(await planRetries(reader.client, namespace, retries, now))] : [];
     due.delete(keyOf(quota.metadata));
     const isMarked = orThrow(await reader.get(NAMESPACES, namespace))?.metadata.labels?.[Label.asleep] !== undefined;
@@ -105,7 +105,7 @@ export function workloadsReconciler(options: InstallOptions): Reconciler<Resourc
   return {
     name: 'Workloads',
     watch: QUOTAS,
-    handlers: [handler(QUOTAS, quotaRequests), handler(TEAMS, () => []), handler(NAMESPACES, () => [])],
+    handlers: [handler(QUOTAS, quotaRequests), handler(TEAMS), handler(NAMESPACES)],
     concerns: (quota, stores) =>
       isAsleep(quota.spec?.hard) || lastRaise(stores.store(TEAMS)?.get(teamOf(quota))) !== undefined,
     // Many teams sleep and wake in one minute, and a loan must not wait for them.
@@ -130,7 +130,7 @@ export function workloadsReconciler(options: InstallOptions): Reconciler<Resourc
           if (update.readiness.error || (retries && retries !== present)) return update;
           for (const { object } of writes) present?.done.add(object.metadata.uid ?? '');
           if (writes.length >= MOST_WRITES) return { ...update, requeueAfterMs: 0 };
-          if (!present || (!context.singlePass && !sameJson(quota.spec?.hard, quota.status?.hard))) return update;
+          if (!present || (!context.singlePass && !isEnforced(quota))) return update;
           const kinds = POD_CONTROLLERS.filter((kind) => writes.some((action) => action.kind === kind));
           const waitMs = kinds.length > 0 ? RETRY_WAITS_MS[present.tries] : undefined;
           if (waitMs === undefined) due.delete(key);

@@ -1,6 +1,6 @@
 /** How large a loan a team needs: what it keeps, and what more it asks for. */
 import { isGiven } from '../../api/installation.js';
-import { milli } from '../../api/quantity.js';
+import { milli, roundUpTo } from '../../api/quantity.js';
 import {
   amountOf,
   canonicalResources,
@@ -65,8 +65,7 @@ export function termsOf(
 
 /** To an amount that reads well, and that Kubernetes takes. */
 function roundUp(key: string, amount: bigint): bigint {
-  const step = /cpu$/.test(key) ? 1n : isBytes(key) ? milli('1Mi') : ONE;
-  return ((amount + step - 1n) / step) * step;
+  return roundUpTo(/cpu$/.test(key) ? 1n : isBytes(key) ? milli('1Mi') : ONE, amount);
 }
 
 /** Whether there is no room for one more. A pod that is refused at once leaves no trace, so headroom has to come first. */

@@ -2,9 +2,9 @@
 import { keysAbove, largestOf, type ResourceList } from '../../api/resource-list.js';
 import type { TeamSpaceStatus, UseLevel } from '../../api/teamspace.js';
 import { timestamp } from '../../kube/objects.js';
+import { DAY_MS } from '../../util/duration.js';
 import { groupBy, nonEmpty, sameJson } from '../../util/json.js';
 
-const DAY_MS = 86_400_000;
 export const PEAK_WINDOW_MS = 30 * DAY_MS;
 
 /** `levels` are in order of time. `from` is where the window begins. */

@@ -4,9 +4,9 @@
  */
 import { type Sleep, WEEKDAYS } from '../../api/sleep.js';
 import { memoize } from '../../util/async.js';
+import { DAY_MS } from '../../util/duration.js';
 
 const MINUTE_MS = 60_000;
-const DAY_MS = 86_400_000;
 /** Every window comes again within this many days, even one that daylight saving skips once. */
 const HORIZON_DAYS = 15;
 
