@@ -1,5 +1,5 @@
 /** Decides which TeamSpace a claim gets, or why it gets none, and what to do for it. It is pure. */
-import { Annotation, LONGEST_TEAM_NAME } from '../../api/names.js';
+import { Annotation, FINALIZER, LONGEST_TEAM_NAME } from '../../api/names.js';
 import { TEAMSPACE_CLAIM, type TeamSpaceClaim } from '../../api/teamspace-claim.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { isAppliedFromGit } from '../../api/tracking.js';
@@ -70,7 +70,9 @@ export function planClaim(observation: ClaimObservation, context: ReconcileConte
   }
   const event = normal('Created', `Created TeamSpace ${desired.metadata.name}`);
   const options = { resync: context.resync, repair: false, guarded: true };
-  const actions = diffObject({ kind: CLAIMED_TEAM, desired, live: team }, options);
+  // That spares its own reconcile a write. Every apply repeats it, or the next would take it away.
+  const held = { ...desired, metadata: { ...desired.metadata, finalizers: [FINALIZER] } };
+  const actions = diffObject({ kind: CLAIMED_TEAM, desired: held, live: team }, options);
   return { stages: [secureOwner(TEAMSPACE_CLAIM, claim, !team), noted(actions, !team && { event })], team, desired };
 }
 
