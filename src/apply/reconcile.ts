@@ -80,6 +80,8 @@ interface ReconcileOptions extends Pick<Writer, 'client' | 'onWritten'> {
   deadlines?: Map<string, string>;
   /** Only the urgent actions, and no status. A whole reconcile has to follow. */
   urgentOnly?: boolean;
+  /** Only these actions, with no plan and no status. A whole reconcile has to follow, which reports what they could not do. */
+  undo?: Action[];
 }
 
 export interface ReconcileResult {
@@ -102,7 +104,7 @@ export async function reconcile(
   options: ReconcileOptions,
 ): Promise<ReconcileResult> {
   const { name, namespace } = splitKey(key);
-  const { client, onWritten, deadlines, urgentOnly } = options;
+  const { client, onWritten, deadlines, urgentOnly, undo } = options;
   const result: ReconcileResult = { done: [], events: [], changed: false };
   for (let attempt = 0; ; attempt++) {
     const last = attempt === RETRY_WAITS_MS.length;
@@ -115,16 +117,20 @@ export async function reconcile(
     }
     if (read.state === 'unknown') return { ...result, readiness: unreadable(key, read.error) };
     result.object = read.value;
+    const execute = async (plan: Plan<unknown>): Promise<Execution<unknown>> => {
+      const execution = await Execution.of(plan, { client, onWritten, store: reconciler.store }, last);
+      result.done.push(...execution.done);
+      result.events.push(...execution.done.flatMap(({ event }) => event ?? []));
+      return execution;
+    };
+    if (undo) return execute({ stages: [undo] }).then(() => result);
 
     const clock = readClock(client.transport.serverNow);
     const context = { ...clock, resync, urgentOnly, observedDeadline: deadlines?.get(key), singlePass: !deadlines };
     const decision = await reconciler.decide(read.value, reader, context);
     if (decision.deadline) deadlines?.set(key, decision.deadline);
     else deadlines?.delete(key);
-    const plan = urgentOnly ? { ...decision.plan, stages: [] } : decision.plan;
-    const execution = await Execution.of(plan, { client, onWritten, store: reconciler.store }, last);
-    result.done.push(...execution.done);
-    result.events.push(...execution.done.flatMap(({ event }) => event ?? []));
+    const execution = await execute(urgentOnly ? { ...decision.plan, stages: [] } : decision.plan);
     // An object that the plan deleted is still held by our finalizer, and the next attempt sees to that.
     if ((execution.outdated || execution.ended) && !last) continue;
 

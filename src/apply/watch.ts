@@ -8,11 +8,13 @@ import {
   type ManagedFields,
   type Stored,
 } from '../kube/objects.js';
-import type { Request } from '../runtime/controller.js';
+import type { Request as QueueRequest } from '../runtime/controller.js';
 import type { Change, Store, WatchSpec } from '../runtime/store.js';
 import { filterKeys, nonEmpty } from '../util/json.js';
+import type { Action } from './actions.js';
 
-export type { Change, WatchSpec, Request };
+export type { Change, WatchSpec };
+export type Request = QueueRequest<Action[]>;
 
 /** The stores as they are, for routing a change. A reconcile reads through a `Reader`, which knows when to distrust them. */
 export interface Stores {

@@ -7,11 +7,10 @@ import { TEAMSPACE_GRANT, type TeamSpaceGrant } from '../api/teamspace-grant.js'
 import { TEAMSPACE_REQUEST, type TeamSpaceRequest } from '../api/teamspace-request.js';
 import type { TeamSpace } from '../api/teamspace.js';
 import type { Reader } from '../apply/reader.js';
-import { type EventHandler, handler, inNamespace, ownWatch, type Stores } from '../apply/watch.js';
+import { type EventHandler, handler, inNamespace, ownWatch, type Request, type Stores } from '../apply/watch.js';
 import { EVENT } from '../kube/builtin.js';
 import { type KubeObject, stub } from '../kube/objects.js';
 import { known, type Read } from '../kube/read.js';
-import type { Request } from '../runtime/controller.js';
 import type { Change, WatchSpec } from '../runtime/store.js';
 import { ENDING, type GrantChecker, grantChecker } from '../team/grants/evaluate.js';
 import { openGrants } from '../team/grants/overlay.js';

@@ -1,4 +1,5 @@
 /** The reconciling of one kind, for as long as this worker leads. */
+import type { Action } from '../apply/actions.js';
 import { reconcile, type Reconciler, type ReconcileResult, writeThrough } from '../apply/reconcile.js';
 import type { Change, WatchSpec } from '../apply/watch.js';
 import type { KubeClient } from '../kube/client.js';
@@ -21,11 +22,12 @@ export interface Leadership {
   events: EventSender;
   log: Logger;
   reporter: Reporter;
-  onReconciled?: (kind: string, result: ReconcileResult, seconds: number) => void;
+  /** `seconds` is unset if it was only a part of a reconcile. */
+  onReconciled?: (kind: string, result: ReconcileResult, seconds?: number) => void;
 }
 
 export class ActiveController {
-  readonly controller: Controller;
+  readonly controller: Controller<Action[]>;
   readonly name: string;
   private readonly writeThrough;
   private readonly deadlines = new Map<string, string>();
@@ -60,10 +62,13 @@ export class ActiveController {
   }
 
   /** A cache that cannot be trusted rules nothing out. */
+  private get isTrusted(): boolean {
+    return this.reconciler.handlers.every(({ watch }) => this.options.cache.trusted(watch));
+  }
+
   private keys(): string[] {
-    const [{ reconciler }, { cache }] = [this, this.options];
+    const [{ reconciler, isTrusted }, { cache }] = [this, this.options];
     const store = cache.store(reconciler.watch);
-    const isTrusted = reconciler.handlers.every(({ watch }) => cache.trusted(watch));
     return (store?.keys() ?? []).filter((key) => {
       const held = store?.get(key);
       return !held || !isTrusted || reconciler.concerns?.(held, cache) !== false;
@@ -86,7 +91,9 @@ export class ActiveController {
     clearTimeout(timer);
   }
 
-  private async reconcile({ key, resync, urgentOnly }: Task, signal: AbortSignal): Promise<Result> {
+  private async reconcile(task: Task & { undo?: Action[] }, signal: AbortSignal): Promise<Result> {
+    const { key, resync, urgentOnly } = task;
+    const undo = task.undo && this.isTrusted ? task.undo : undefined;
     const { client, cache, events, log, lost, onReconciled } = this.options;
     const kind = this.name;
     const { onWarning, report } = this.options.reporter.during(kind, key);
@@ -98,6 +105,7 @@ export class ActiveController {
         trusted: cache.trusted,
         deadlines: this.deadlines,
         urgentOnly,
+        undo,
         onWritten: (writtenKind, object, gone) => {
           written.add(object.metadata.resourceVersion);
           this.writeThrough(writtenKind, object, gone);
@@ -108,11 +116,13 @@ export class ActiveController {
       const interrupted = signal.reason instanceof Interrupted;
       if (interrupted) result.readiness = undefined;
       report(result, events);
-      if (!urgentOnly && !interrupted) onReconciled?.(kind, result, (performance.now() - started) / 1000);
+      const isWhole = !urgentOnly && !undo && !interrupted;
+      onReconciled?.(kind, result, isWhole ? (performance.now() - started) / 1000 : undefined);
       const { readiness, requeueAfterMs, done } = result;
       const what = done.flatMap(({ fieldManagers, event }) => (fieldManagers && event ? event.message : [])).join();
       const repair = what ? { what, onFight: () => this.announceFight(result) } : undefined;
-      return { written, requeueAfterMs, repair, failure: readiness?.error ? failureOf(readiness.error) : undefined };
+      const failure = readiness?.error ? failureOf(readiness.error) : undefined;
+      return { written, requeueAfterMs, repair, failure, unsettled: readiness && readiness.state !== 'ready' };
     } catch (error) {
       const message = 'the reconcile failed unexpectedly, which is a bug. It will be tried again';
       log.error({ kind, name: key, err: error }, message);

@@ -75,10 +75,11 @@ export function exposeMetrics(manager: Manager, client: KubeClient, labelKeys: s
   );
   client.transport.onResponse = (method, code) => requests.inc({ method, code });
   manager.onReconciled = (kind, { readiness, done }, seconds) => {
-    reconciles.inc({ kind, result: readiness?.error ? 'error' : (readiness?.state ?? 'gone') });
-    latency.observe({ kind }, seconds);
     for (const action of done)
       if (action.fieldManagers && action.type !== 'store') repairs.inc({ kind: action.kind.kind });
+    if (seconds === undefined) return;
+    reconciles.inc({ kind, result: readiness?.error ? 'error' : (readiness?.state ?? 'gone') });
+    latency.observe({ kind }, seconds);
   };
 
   gauge('leader', '1 while this worker leads.', [], () => [[{}, Number(manager.isLeader)]]);

@@ -13,6 +13,8 @@ const RETRY_SPACING_MS = 40;
 
 export interface Result {
   failure?: keyof typeof LONGEST_RETRY_MS;
+  /** Something is not as declared, or is left alone on purpose. */
+  unsettled?: boolean;
   requeueAfterMs?: number;
   /** Set if it repaired something. `onFight` is called when that has happened too often. */
   repair?: { what: string; onFight: () => void };
@@ -20,7 +22,7 @@ export interface Result {
   written: ReadonlySet<string>;
 }
 
-export interface Request {
+export interface Request<U = unknown> {
   key: string;
   priority: Priority;
   /** A child changed, which may be another controller's doing. Such a request waits while the key is in a fight. */
@@ -29,10 +31,12 @@ export interface Request {
   interrupts?: boolean;
   /** Waits this long, so that many changes take one reconcile. */
   delayMs?: number;
+  /** Takes this change back. It runs ahead of the reconcile, and only if nothing else has happened since all was as declared. */
+  undo?: U;
 }
 
 /** Must not reject. */
-type Reconcile = (task: Task, signal: AbortSignal) => Promise<Result>;
+type Reconcile<U> = (task: Task & { undo?: U }, signal: AbortSignal) => Promise<Result>;
 
 /** The reason of a reconcile's abort when a request interrupts it. */
 export class Interrupted extends Error {}
@@ -40,19 +44,22 @@ export class Interrupted extends Error {}
 interface Run {
   abort: AbortController;
   since: number;
-  held: { request: Request; version: string }[];
+  held: { request: Omit<Request, 'undo'>; version: string }[];
   interruption?: NodeJS.Timeout;
 }
 
-export class Controller {
+export class Controller<U = unknown> {
   readonly queue: WorkQueue;
   private readonly limiter = new RepairRateLimiter();
   /** How often in a row each key has failed, by tenant. */
   private readonly failures = new Map<string, Map<string, number>>();
   private readonly active = new Map<string, Run>();
+  /** The keys that their last reconcile left so, or that have a request which is delayed. */
+  private readonly unsettled = new Set<string>();
+  private readonly undos = new Map<string, U>();
 
   constructor(
-    private readonly reconcile: Reconcile,
+    private readonly reconcile: Reconcile<U>,
     private readonly tenancy = BY_NAMESPACE,
     isLarge?: (key: string) => boolean,
   ) {
@@ -60,7 +67,7 @@ export class Controller {
   }
 
   /** `version` is that of the change. While the key runs, that may be the echo of its own write, so the request is held. */
-  enqueue(request: Request, version?: string): void {
+  enqueue({ undo, ...request }: Request<U>, version?: string): void {
     const run = this.active.get(request.key);
     if (run && request.interrupts) {
       const interrupt = (): void => run.abort.abort(new Interrupted('a change of access goes first'));
@@ -68,6 +75,10 @@ export class Controller {
     }
     if (run && version !== undefined) return void run.held.push({ request, version });
     const delay = request.rateLimited ? this.limiter.delayMs(request.key) : (request.delayMs ?? 0);
+    if (delay > 0) this.unsettled.add(request.key);
+    const settled = !run && !this.unsettled.has(request.key) && !this.queue.hasWork(request.key);
+    if (undo && settled) this.undos.set(request.key, undo);
+    else this.undos.delete(request.key);
     if (delay > 0) this.queue.addAfter(request.key, delay, request.priority);
     else this.queue.add(request.key, request.priority);
   }
@@ -86,7 +97,10 @@ export class Controller {
     const timeUp = (): void => run.abort.abort(new DOMException('the reconcile ran out of time', 'TimeoutError'));
     const deadline = setTimeout(timeUp, RECONCILE_DEADLINE_MS);
     this.active.set(task.key, run);
-    const result = await this.reconcile(task, run.abort.signal);
+    const undo = this.undos.get(task.key);
+    this.undos.delete(task.key);
+    if (undo) this.queue.add(task.key, 'event');
+    const result = await this.reconcile({ ...task, undo }, run.abort.signal);
     this.active.delete(task.key);
     clearTimeout(deadline);
     clearTimeout(run.interruption);
@@ -95,7 +109,9 @@ export class Controller {
       if (request.interrupts || !result.written.has(version)) this.enqueue(request);
   }
 
-  private schedule(key: string, { failure, requeueAfterMs, repair }: Result): void {
+  private schedule(key: string, { failure, unsettled, requeueAfterMs, repair }: Result): void {
+    if (failure ?? unsettled) this.unsettled.add(key);
+    else this.unsettled.delete(key);
     if (repair && this.limiter.record(key, repair.what)) repair.onFight();
     if (requeueAfterMs !== undefined) this.queue.addAfter(key, requeueAfterMs, 'bulk');
     if (!failure && this.failures.size === 0) return;

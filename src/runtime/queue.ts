@@ -97,6 +97,11 @@ export class WorkQueue {
     this.timers.set(key, { due, timer: setTimeout(fire, Math.min(delayMs, MAX_TIMER_MS)) });
   }
 
+  /** Whether the key waits for more than a pass. */
+  hasWork(key: string): boolean {
+    return (this.waiting.get(key)?.priority ?? 'pass') !== 'pass';
+  }
+
   depth(priority: Priority): number {
     return [...this.lanes[priority].values()].reduce((sum, keys) => sum + keys.size, 0);
   }

@@ -18,6 +18,12 @@ const SPEC = {
 const SCOPE = { matchExpressions: [{ scopeName: 'PriorityClass', operator: 'In', values: ['none'] }] };
 const everyone = { apiGroup: 'rbac.authorization.k8s.io', kind: 'Group', name: 'system:authenticated' };
 
+const LIMITS = [
+  [RESOURCE_QUOTA, 'team-quota'],
+  [LIMIT_RANGE, 'team-limits'],
+  [NETWORK_POLICY, 'team-isolation'],
+];
+
 const TAMPERING = [
   ['a scope that switches the quota off', RESOURCE_QUOTA, 'team-quota', { spec: { scopeSelector: SCOPE } }],
   ['an extra quota key', RESOURCE_QUOTA, 'team-quota', { spec: { hard: { 'requests.nvidia.com/gpu': '1' } } }],
@@ -189,6 +195,37 @@ describe('repair', () => {
         { from: [{ namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': 'stays' } } }] },
       ],
     });
+  });
+
+  test('puts back each deleted limit as declared, without what others had added, and says so', async () => {
+    await cluster.startWorker();
+    await cluster.readyTeam('stripped', SPEC);
+    const namespace = 'team-stripped';
+    for (const [kind, name] of LIMITS) {
+      const { spec } = await cluster.admin.get(kind, name, namespace);
+      await cluster.edit(kind, { name, namespace }, { metadata: { annotations: { theirs: 'yes' } } });
+      await cluster.remove(kind, name, namespace);
+      await cluster.event('stripped', 'Repaired', new RegExp(`${name} back: it had been deleted`));
+      const { metadata, ...back } = await cluster.admin.get(kind, name, namespace);
+      expect([back.spec, metadata.labels, metadata.annotations]).toEqual([spec, { [LABEL]: 'stripped' }, undefined]);
+    }
+  });
+
+  test('leaves deleted limits away while the team is suspended, and does not bring back a changed one', async () => {
+    await cluster.startWorker();
+    await cluster.readyTeam('still', SPEC);
+    await cluster.editTeam('still', { suspend: true });
+    await cluster.reaches('still', 'Suspended');
+    const namespace = 'team-still';
+    await cluster.edit(RESOURCE_QUOTA, { name: 'team-quota', namespace }, { spec: { hard: { pods: '999' } } });
+    await cluster.sees(TEAMSPACE, 'still', undefined, { status: { hard: { pods: '999' } } });
+    for (const [kind, name] of LIMITS) await cluster.remove(kind, name, namespace);
+    await cluster.readyTeam('marker-of-still');
+    for (const [kind] of LIMITS) expect(await cluster.admin.list(kind, { namespace })).toEqual([]);
+
+    await cluster.editTeam('still', { suspend: null });
+    await cluster.reaches('still');
+    expect((await cluster.admin.get(RESOURCE_QUOTA, 'team-quota', namespace)).spec.hard.pods).toBe('4');
   });
 
   test('puts back a quota that lost its label, though there is no room for another', async () => {

@@ -6,13 +6,12 @@ import type { TeamSpace } from '../../api/teamspace.js';
 import type { Reader } from '../../apply/reader.js';
 import type { Reconciler } from '../../apply/reconcile.js';
 import { commonStatus, failureReadiness, ifUnread, type Readiness, soonest } from '../../apply/status.js';
-import { handler, keysIn, type Stores } from '../../apply/watch.js';
+import { handler, keysIn, type Request, type Stores } from '../../apply/watch.js';
 import { byUid, GRANTS, REQUESTS } from '../../informers/overlays.js';
 import { readTeamNamespace } from '../../informers/teams.js';
 import { NAMESPACES, TEAMS } from '../../informers/watches.js';
 import { compareVersions, isDeleting, keyOf, splitKey } from '../../kube/objects.js';
 import { attempt, orThrow } from '../../kube/read.js';
-import type { Request } from '../../runtime/controller.js';
 import type { Change } from '../../runtime/store.js';
 import { grantChecker, type GrantChecker } from '../../team/grants/evaluate.js';
 import {
@@ -61,7 +60,7 @@ export function requestReconciler(options: InstallOptions): Reconciler<TeamSpace
       handler(REQUESTS, ({ object }) => [{ key: keyOf(object.metadata), priority: object.status ? 'event' : 'bulk' }]),
       handler(GRANTS, grantRequests),
       handler(TEAMS, teamRequests),
-      handler(NAMESPACES, () => []),
+      handler(NAMESPACES),
     ],
     async decide(request, reader, clock) {
       const context = await attempt(readContext(request, reader, checkGrant));

@@ -23,6 +23,7 @@ import {
 import type { Namespace } from '../../kube/builtin.js';
 import { isKind } from '../../kube/kinds.js';
 import { isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
+import { restoreLimit } from '../../team/diff.js';
 import { TEAM_CHILDREN, type TeamChildKind } from '../../team/model/children.js';
 import { type Access, isAccess } from '../../team/model/members.js';
 import { targetNamespace } from '../../team/model/spec.js';
@@ -135,6 +136,7 @@ function childRequests(kind: TeamChildKind, { object, before, after }: Change, s
     const { labels, ownerReferences, annotations } = child.metadata;
     return [labels, ownerReferences, originOfObject(child) && annotations, ...kind.body.map((field) => child[field])];
   };
+  if (before && !after) return requestAll(teams, { ...CHILD_EVENT, undo: restoreLimit(kind, before) });
   if (!before || !after || !sameJson(ours(before), ours(after))) return requestAll(teams, CHILD_EVENT);
   // A quota's status changes with every pod. Most changes leave nothing to report, or are not yet due.
   const outdated = ({ status }: TeamSpace): boolean =>

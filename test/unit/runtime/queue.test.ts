@@ -178,6 +178,48 @@ describe('the controller', () => {
     expect(times).toHaveLength(runs);
   });
 
+  describe('a request that can be undone', () => {
+    const deletion = { ...request, rateLimited: true, undo: 'undo' };
+
+    test.each([
+      ['nothing else has happened', {}, () => undefined, ['undo', 'whole']],
+      ['a pass is waiting', {}, ({ queue }) => queue.add('a', 'pass', true), ['undo', 'whole', 'whole']],
+      ['a reconcile is due tomorrow', { requeueAfterMs: 86_400_000 }, () => undefined, ['undo', 'whole']],
+      ['the last reconcile left something', { unsettled: true }, () => undefined, ['whole']],
+      ['the last reconcile failed', { failure: 'outage' }, () => undefined, ['whole']],
+      ['another request is waiting', {}, (one) => void one.enqueue({ key: 'a', priority: 'bulk' }), ['whole']],
+      ['another request is delayed', {}, (one) => void one.enqueue({ ...request, delayMs: 50 }), ['whole']],
+      ['a reconcile is running', {}, (one) => (one.enqueue(request), advance(1)), ['whole', 'whole']],
+      ['another deletion came first', {}, (one) => void one.enqueue(deletion, '8'), ['whole']],
+    ])('when %s', async (_, result, meanwhile, expected) => {
+      const runs = [];
+      const controller = new Controller(
+        async ({ undo = 'whole' }) => (runs.push(undo), await work(), { written: new Set(), ...result }),
+      );
+      controller.enqueue(request);
+      await advance(20);
+      // Awaiting nothing would let the queue start what is waiting.
+      const pending = meanwhile(controller);
+      if (pending) await pending;
+      controller.enqueue(deletion, '9');
+      await advance(100);
+      expect(runs.slice(1)).toEqual(expected);
+    });
+
+    test('is not undone in a fight', async () => {
+      const runs = [];
+      const repair = { what: 'quota', onFight: () => runs.push('fight') };
+      const controller = new Controller(
+        async ({ undo = 'whole' }) => (runs.push(undo), { written: new Set(), repair: undo === 'undo' && repair }),
+      );
+      while (!runs.includes('fight') && runs.length < 100) await (controller.enqueue(deletion), advance(10));
+      runs.length = 0;
+      controller.enqueue(deletion);
+      await advance(10_000);
+      expect(runs).toEqual(['whole']);
+    });
+  });
+
   test("one tenant's failures do not put off another's retry", async () => {
     const runs = [];
     const fail = async ({ key }) => (runs.push(key), { written: new Set(), failure: 'refusal' });
