@@ -6,8 +6,8 @@ import { TEAMSPACE, type TeamSpace } from '../src/api/teamspace.js';
 import { referenceTo } from '../src/apply/actions.js';
 import { teamHandlers } from '../src/controllers/teamspace/handlers.js';
 import { teamSetup } from '../src/controllers/teamspace/observe.js';
-import { pathOf, usualPlural } from '../src/kube/kinds.js';
-import type { KubeObject, Stored } from '../src/kube/objects.js';
+import { type Kind, pathOf, usualPlural } from '../src/kube/kinds.js';
+import type { KubeObject, Metadata, Stored } from '../src/kube/objects.js';
 import { teamObjects } from '../src/team/desire.js';
 import type { EffectiveSpec } from '../src/team/model/spec.js';
 import { synthesizeObjects } from '../src/team/objects/declared.js';
@@ -58,24 +58,33 @@ export function apply(send: Send, object: KubeObject): Promise<Answer> {
   return send(`${path}?fieldManager=teamspace&force=true`, 'apply-patch+yaml', object);
 }
 
-/** A finalizer, the objects and a status for each team, 16 teams at a time. The status is the least that makes it Ready. */
+export function addFinalizer(send: Send, kind: Kind, address: Metadata): Promise<Answer> {
+  return send(pathOf(kind, address), 'merge-patch+json', { metadata: { finalizers: [FINALIZER] } });
+}
+
+/** The least status that makes it Ready. */
+export function reportReady(send: Send, kind: Kind, address: Metadata, fields: object = {}): Promise<Answer> {
+  const ready = {
+    type: 'Ready',
+    status: 'True',
+    reason: 'Applied',
+    message: 'Applied',
+    observedGeneration: 1,
+    lastTransitionTime: new Date().toISOString(),
+  };
+  const status = { observedGeneration: 1, ...fields, conditions: [ready] };
+  return send(pathOf(kind, { ...address, subresource: 'status' }), 'merge-patch+json', { status });
+}
+
+/** A finalizer, the objects and a status for each team, 16 teams at a time. */
 export async function provision(send: Send, orders: Order[]): Promise<void> {
   await mapConcurrently(orders, 16, async ({ team, objects }) => {
     const { name } = team.metadata;
-    await send(pathOf(TEAMSPACE, { name }), 'merge-patch+json', { metadata: { finalizers: [FINALIZER] } });
+    await addFinalizer(send, TEAMSPACE, { name });
     const answers: Answer[] = [];
     for (const object of objects) answers.push(await apply(send, object));
-    const ready = {
-      type: 'Ready',
-      status: 'True',
-      reason: 'Applied',
-      message: 'Applied',
-      observedGeneration: 1,
-      lastTransitionTime: new Date().toISOString(),
-    };
     const [namespace, namespaceUID] = [NAMESPACE_PREFIX + name, answers[0]?.metadata.uid];
-    const status = { observedGeneration: 1, namespace, namespaceUID, conditions: [ready] };
-    await send(pathOf(TEAMSPACE, { name, subresource: 'status' }), 'merge-patch+json', { status });
+    await reportReady(send, TEAMSPACE, { name }, { namespace, namespaceUID });
   });
 }
 

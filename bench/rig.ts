@@ -209,6 +209,15 @@ export class Rig {
     return timed(() => Promise.all([back(), this.cluster.admin.delete(store.watch.kind, address)]));
   }
 
+  /** Raises the quota, and gives the seconds until it is as it was. */
+  lowered(quotas: Store<ResourceQuota>, address: Metadata): Promise<number> {
+    const old = quotas.get(keyOf(address));
+    const isBack = (quota = quotas.get(keyOf(address))): boolean =>
+      quota !== old && quota?.spec?.hard?.pods === old?.spec?.hard?.pods;
+    const raise = [{ op: 'add', path: '/spec/hard/pods', value: '999' } as const];
+    return timed(() => Promise.all([this.until(isBack), this.cluster.admin.patch(RESOURCE_QUOTA, address, raise)]));
+  }
+
   /** Deletes these teams' quotas in turn, five a second, until `isOver`. It gives the longest wait for one, in seconds. */
   async longestRepair(quotas: Store<ResourceQuota>, teams: readonly string[], isOver: () => boolean): Promise<number> {
     const waits: number[] = [];

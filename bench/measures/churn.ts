@@ -39,10 +39,17 @@ function brief(second: number): Brief {
   const team = teamName(second % TEAMS);
   const members = [{ kind: 'User', name, role: 'edit' }];
   const objects = [{ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name } }];
+  // A status keeps its last ten grants, so these go to few teams, which are full before the heap is compared.
+  const granted = teamName(second % 5);
   const expiresAt = new Date(Date.now() + 5000).toISOString();
   const choices: Brief[] = [
     [TEAMSPACE, { name }, { pods: 1, members, objects, copies: [{ kind: 'ConfigMap', name: 'source' }] }, 'Applied'],
-    [TEAMSPACE_GRANT, { name }, { teamSpace: team, reason: name, expiresAt, members, quota: { pods: 99 } }, 'Expired'],
+    [
+      TEAMSPACE_GRANT,
+      { name },
+      { teamSpace: granted, reason: name, expiresAt, members, quota: { pods: 99 } },
+      'Expired',
+    ],
     [TEAMSPACE, { name }, { pods: 1, parent: PARENT, deletionGrace: '5s' }, 'Applied'],
     [
       WEBAPP,

@@ -1,12 +1,14 @@
-/** From a claim to Ready, against a bare client that makes the same objects and waits for the quota to be counted. */
+/** From a claim to its namespace, against a bare client that makes the same objects and waits for the quota to be counted. */
 import { isReady } from '../../src/api/conditions.js';
-import { NAMESPACE_PREFIX, QUOTA_NAME } from '../../src/api/names.js';
-import { TEAMSPACE, type TeamSpace } from '../../src/api/teamspace.js';
+import { bindingName, FINALIZER, NAMESPACE_PREFIX, QUOTA_NAME } from '../../src/api/names.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
-import { claimedName, claimLabels } from '../../src/team/model/claim.js';
+import { TEAMSPACE, type TeamSpace } from '../../src/api/teamspace.js';
+import { RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
+import { isKind, pathOf } from '../../src/kube/kinds.js';
 import { keyOf, type Stored } from '../../src/kube/objects.js';
+import { claimedName, claimLabels, type ClaimMark } from '../../src/team/model/claim.js';
 import { pause } from '../../src/util/async.js';
-import { apply, bareClient, orderFor } from '../floor.js';
+import { addFinalizer, apply, bareClient, orderFor, reportReady } from '../floor.js';
 import { Rig } from '../rig.js';
 import { type Figure, median, ROUNDS, timed } from '../stats.js';
 
@@ -15,68 +17,97 @@ const SAMPLES = 20;
 /** Lets the writes that follow finish, and keeps the controller manager under its rate limit. */
 const GAP_MS = 350;
 const MEMBERS = [{ kind: 'Group', name: 'developers', role: 'edit' } as const];
+const ENFORCE = [{ op: 'copy', from: '/spec/hard', path: '/status/hard' }];
+
+const addressOf = ({ parent, claim }: ClaimMark) => ({ name: claim, namespace: NAMESPACE_PREFIX + parent });
 
 export function claim(rounds = ROUNDS): Promise<Figure[]> {
   return Rig.use({}, async (rig) => {
     const spec = { members: MEMBERS, claims: { max: 2 * SAMPLES } };
-    const parents = [
-      ...(await rig.createTeams(rounds, spec)),
-      ...(await rig.createTeams(
-        rounds,
-        { ...spec, claims: { ...spec.claims, maxTTL: '1d' }, budget: { pods: 100 } },
-        (index) => `budget-${index}`,
-      )),
-    ];
-    await rig.createTeams(TEAMS - parents.length, {}, (index) => `other-${index}`);
+    const plain = await rig.createTeams(rounds, spec);
+    const withBudget = await rig.createTeams(
+      rounds,
+      { ...spec, claims: { ...spec.claims, maxTTL: '1d' }, budget: { pods: 100 } },
+      (index) => `budget-${index}`,
+    );
+    await rig.createTeams(TEAMS - 2 * rounds, {}, (index) => `other-${index}`);
     const worker = rig.startWorker();
     const { quotas } = await rig.settled(TEAMS);
-    const [claims, send] = [await rig.watch(TEAMSPACE_CLAIM, {}), await bareClient(rig)];
+    const [claims, bindings] = [await rig.watch(TEAMSPACE_CLAIM, {}), await rig.watch(ROLE_BINDING, {})];
+    const send = await bareClient(rig);
     await worker.idle(2);
 
+    const usable = (mark: ClaimMark): Promise<void> => {
+      const namespace = NAMESPACE_PREFIX + claimedName(mark);
+      const [quota, binding] = [
+        keyOf({ name: QUOTA_NAME, namespace }),
+        keyOf({ name: bindingName('edit'), namespace }),
+      ];
+      return rig.until(() => quotas.get(quota)?.status?.used !== undefined && bindings.has(binding));
+    };
+    const ready = (mark: ClaimMark): Promise<void> =>
+      rig.until(() => isReady(claims.get(keyOf(addressOf(mark))) ?? { metadata: {} }));
+
+    /** With `recorded`, it also sends the worker's finalizers and statuses, and has the quota hold before it gives access. */
+    const serve = async (mark: ClaimMark, recorded: boolean): Promise<void> => {
+      if (recorded) await addFinalizer(send, TEAMSPACE_CLAIM, addressOf(mark));
+      const [{ apiVersion, kind }, { parent }, name] = [TEAMSPACE, mark, claimedName(mark)];
+      const metadata = { name, labels: claimLabels(mark), finalizers: recorded ? [FINALIZER] : undefined };
+      const own = { parent, pods: 1, deletionPolicy: 'Delete' };
+      const team = (await apply(send, { apiVersion, kind, metadata, spec: own })) as Stored<TeamSpace>;
+      if (recorded) await send(pathOf(TEAMSPACE, { name }));
+      for (const object of orderFor(team, { parent, pods: 1, members: MEMBERS }).objects) {
+        await apply(send, object);
+        const status = { ...object.metadata, subresource: 'status' };
+        if (recorded && isKind(object, RESOURCE_QUOTA))
+          await send(pathOf(RESOURCE_QUOTA, status), 'json-patch+json', ENFORCE);
+      }
+      if (!recorded) return;
+      await reportReady(send, TEAMSPACE, { name });
+      await usable(mark);
+      await reportReady(send, TEAMSPACE_CLAIM, addressOf(mark));
+    };
+
+    /** For each parent, the median time until its claims are usable, and until they are Ready. */
     const sample = async (
-      work: (parent: string, claim: string) => Promise<unknown>,
-      prefix: string,
-    ): Promise<number[]> => {
-      const medians: number[] = [];
+      parents: TeamSpace[],
+      by: 'worker' | 'floor' | 'recorded',
+    ): Promise<Record<'usable' | 'ready', number[]>> => {
+      const medians = { usable: [] as number[], ready: [] as number[] };
       for (const { metadata } of parents) {
-        const times: number[] = [];
+        const times: [number, number, void][] = [];
         while (times.length < SAMPLES) {
+          const mark = { parent: metadata.name, claim: `${by}-${times.length}` };
           await pause(GAP_MS);
-          times.push(1000 * (await timed(() => work(metadata.name, `${prefix}-${times.length}`))));
+          const create = async (): Promise<void> => {
+            await rig.create(TEAMSPACE_CLAIM, addressOf(mark));
+            if (by !== 'worker') await serve(mark, by === 'recorded');
+          };
+          const last = by === 'floor' ? usable : ready;
+          times.push(await Promise.all([timed(() => usable(mark)), timed(() => last(mark)), create()]));
         }
-        medians.push(median(times));
+        medians.usable.push(1000 * median(times.map(([first]) => first)));
+        medians.ready.push(1000 * median(times.map(([, second]) => second)));
       }
       return medians;
     };
-    const create = async (parent: string, name: string): Promise<string> =>
-      keyOf((await rig.create(TEAMSPACE_CLAIM, { name, namespace: NAMESPACE_PREFIX + parent })).metadata);
 
-    const values = await sample(async (parent, name) => {
-      const key = await create(parent, name);
-      await rig.until(() => isReady(claims.get(key) ?? { metadata: {} }));
-    }, 'worker');
-    // Or it would serve the floor's claims.
+    const [ours, underBudget] = [await sample(plain, 'worker'), await sample(withBudget, 'worker')];
+    // Or it would serve the references' claims.
     await worker.stop();
-    const references = await sample(async (parent, name) => {
-      await create(parent, name);
-      const mark = { parent, claim: name };
-      const { apiVersion, kind } = TEAMSPACE;
-      const metadata = { name: claimedName(mark), labels: claimLabels(mark) };
-      const spec = { parent, pods: 1, deletionPolicy: 'Delete' };
-      const answer = await apply(send, { apiVersion, kind, metadata, spec });
-      for (const object of orderFor(answer as Stored<TeamSpace>, { parent, pods: 1, members: MEMBERS }).objects)
-        await apply(send, object);
-      const key = keyOf({ name: QUOTA_NAME, namespace: NAMESPACE_PREFIX + metadata.name });
-      await rig.until(() => quotas.get(key)?.status?.used !== undefined);
-    }, 'floor');
-    return ['From a claim to Ready, among 1,000 teams, p50', 'The same, with an expiry and a budget'].map(
-      (measure, index) => ({
-        measure,
-        unit: 'ms',
-        values: values.splice(0, rounds),
-        references: references.splice(0, rounds),
-        aim: index === 0 ? 1.4 : undefined,
-      }),
-    );
+    const [floor, recorded] = [await sample(plain, 'floor'), await sample(plain, 'recorded')];
+    const figure = (measure: string, values: number[], references: number[], aim?: number): Figure => ({
+      measure,
+      unit: 'ms',
+      values,
+      references,
+      aim,
+    });
+    return [
+      figure('From a claim until it is usable, among 1,000 teams, p50', ours.usable, floor.usable, 1.4),
+      figure('Until it is Ready', ours.ready, floor.usable),
+      figure("Until it is Ready, against a client that sends all the worker's requests", ours.ready, recorded.ready),
+      figure('Until it is usable, with an expiry and a budget', underBudget.usable, floor.usable),
+    ];
   });
 }

@@ -53,6 +53,11 @@ export function repair(rounds = ROUNDS): Promise<Figure[]> {
     };
 
     const quiet = await sample('Repair among 1,000 teams, p50', 0.5, 1.15);
+    const changed = await sample('The same for a quota that was raised', 0.5, undefined, async () => {
+      const address = { name: QUOTA_NAME, namespace: `team-${teamName((next++ * 7) % TEAMS)}` };
+      await pause(GAP_MS);
+      return 1000 * (await rig.lowered(quotas, address));
+    });
     // The least that any client could take for a quota, which costs the API server more than a ConfigMap.
     const send = await bareClient(rig);
     const create = (namespace?: string): Promise<unknown> => {
@@ -90,6 +95,7 @@ export function repair(rounds = ROUNDS): Promise<Figure[]> {
     return [
       quiet,
       least,
+      changed,
       duringPass,
       duringChange,
       {
