@@ -1,5 +1,6 @@
 /** A team makes namespaces for itself, with no right outside its own. */
 import { expect, test } from '@jest/globals';
+import { FINALIZER } from '../../src/api/names.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
@@ -119,6 +120,22 @@ test('a refusal never deletes, and a change by hand to the claimed TeamSpace is 
   await cluster.editTeam('less', { claims: null });
   expect((await reaches('less', 'a', 'ClaimsNotAllowed')).status.expiresAt).toBe(spec.expiresAt);
   expect((await unchanged()).metadata.deletionTimestamp).toBeUndefined();
+});
+
+test('what leaves a claim leaves the TeamSpace that was created for it, and the finalizer stays', async () => {
+  const sleep = { awake: ['Mon-Sun 00:00-24:00', 'Mon 08:00-09:00'], timeZone: 'UTC' };
+  await cluster.readyTeam('trim', { claims: { max: 1, defaults: { memory: '1Gi', quota: { secrets: 5 }, sleep } } });
+  await claimed('trim', 'a');
+  const { uid } = (await cluster.admin.get(TEAMSPACE, 'trim--a')).metadata;
+  const awake = sleep.awake.slice(0, 1);
+  await cluster.editTeam('trim', { claims: { defaults: { pods: 2, memory: null, quota: null, sleep: { awake } } } });
+  const { spec, metadata } = await cluster.sees(TEAMSPACE, 'trim--a', undefined, {
+    spec: { pods: 2, sleep: { awake } },
+  });
+  expect([spec.memory, spec.quota, metadata.uid]).toEqual([undefined, undefined, uid]);
+  // An apply, of this release or an earlier one, takes away only what an apply wrote.
+  const holders = metadata.managedFields.filter(({ fieldsV1 }) => fieldsV1['f:metadata']?.['f:finalizers']);
+  expect([metadata.finalizers, holders.map(({ operation }) => operation)]).toEqual([[FINALIZER], ['Update']]);
 });
 
 test('a claim takes nothing that is not marked for it, and removing the mark makes a declared team', async () => {

@@ -4,7 +4,7 @@ import { TEAMSPACE_CLAIM, type TeamSpaceClaim } from '../../api/teamspace-claim.
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { isAppliedFromGit } from '../../api/tracking.js';
 import type { FieldError } from '../../api/validate.js';
-import { type Action, hasFinalizer, normal, noted, type Plan, secureOwner, setFinalizer } from '../../apply/actions.js';
+import { type Action, hasFinalizer, normal, type Plan, secureOwner, setFinalizer } from '../../apply/actions.js';
 import { diffObject } from '../../apply/diff.js';
 import type { ChildKind } from '../../apply/drift.js';
 import type { ReconcileContext } from '../../apply/reconcile.js';
@@ -69,11 +69,12 @@ export function planClaim(observation: ClaimObservation, context: ReconcileConte
     return { stages: [hold], notReady: waiting('NamespaceTerminating', message) };
   }
   const event = normal('Created', `Created TeamSpace ${desired.metadata.name}`);
-  const options = { resync: context.resync, repair: false, guarded: true };
-  // That spares its own reconcile a write. Every apply repeats it, or the next would take it away.
-  const held = { ...desired, metadata: { ...desired.metadata, finalizers: [FINALIZER] } };
-  const actions = diffObject({ kind: CLAIMED_TEAM, desired: held, live: team }, options);
-  return { stages: [secureOwner(TEAMSPACE_CLAIM, claim, !team), noted(actions, !team && { event })], team, desired };
+  // The finalizer spares the team's own reconcile a write. What a plain create wrote, no later apply takes away.
+  const object = { ...desired, metadata: { ...desired.metadata, finalizers: [FINALIZER] } };
+  const actions: Action[] = team
+    ? diffObject({ kind: CLAIMED_TEAM, desired, live: team }, { resync: context.resync, repair: false, guarded: true })
+    : [{ type: 'apply', kind: CLAIMED_TEAM, object, onlyIf: 'absent', likelyAbsent: true, event }];
+  return { stages: [secureOwner(TEAMSPACE_CLAIM, claim, !team), actions], team, desired };
 }
 
 function markOf(claim: TeamSpaceClaim, { parent }: ClaimContext): ClaimMark {
