@@ -78,8 +78,8 @@ export function diff({ team, claim, target }: Observed, resolved: Resolved, desi
 }
 
 /**
- * Puts a deleted limit back as it was, for a team that had nothing else to do. A limit that is missing allows all, so that
- * gives nothing away. Access, and what is temporary, come back only by a plan.
+ * Puts a deleted limit back as it was. For a team that was as declared and had nothing else to do, a plan would make the
+ * same. Access, and what is temporary, come back only by a plan.
  */
 export function restoreLimit(kind: TeamChildKind, deleted: Stored): Action[] | undefined {
   const { name, namespace, labels, annotations } = deleted.metadata;

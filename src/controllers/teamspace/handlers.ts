@@ -136,7 +136,9 @@ function childRequests(kind: TeamChildKind, { object, before, after }: Change, s
     const { labels, ownerReferences, annotations } = child.metadata;
     return [labels, ownerReferences, originOfObject(child) && annotations, ...kind.body.map((field) => child[field])];
   };
-  if (before && !after) return requestAll(teams, { ...CHILD_EVENT, undo: restoreLimit(kind, before) });
+  // One that a list found to be gone is known only as it was held, which may be from before an outage.
+  if (before && !after && object !== before)
+    return requestAll(teams, { ...CHILD_EVENT, undo: restoreLimit(kind, before) });
   if (!before || !after || !sameJson(ours(before), ours(after))) return requestAll(teams, CHILD_EVENT);
   // A quota's status changes with every pod. Most changes leave nothing to report, or are not yet due.
   const outdated = ({ status }: TeamSpace): boolean =>

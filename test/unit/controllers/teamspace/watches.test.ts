@@ -2,7 +2,9 @@ import { expect, test } from '@jest/globals';
 import { DEFAULT_OPTIONS } from '../../../../src/api/installation.js';
 import { teamHandlers } from '../../../../src/controllers/teamspace/handlers.js';
 import { teamSetup } from '../../../../src/controllers/teamspace/observe.js';
+import { childWatch } from '../../../../src/informers/objects.js';
 import { NAMESPACES, TEAMS } from '../../../../src/informers/watches.js';
+import { TEAM_QUOTA } from '../../../../src/team/model/children.js';
 import { core, team } from '../../../support/objects.js';
 
 // A relist tells of a change only for what is held, so consent has to be among it.
@@ -30,4 +32,20 @@ test.each([
   const { requests } = teamHandlers(teamSetup(DEFAULT_OPTIONS)).find(({ watch }) => watch === TEAMS);
   const keys = requests({ object: after ?? before, before, after }, { store: () => teams }).map(({ key }) => key);
   expect(keys.includes('p')).toBe(wakesParent);
+});
+
+test.each([
+  ['a watch event', (held) => ({ ...held }), true],
+  ['a list, which does not say what it was at its end', (held) => held, false],
+])('a deleted quota that is told of by %s', (_, told, isUndone) => {
+  const labels = { 'platform.labhub.io/teamspace': 'a' };
+  const before = core(
+    'ResourceQuota',
+    'team-quota',
+    { namespace: 'team-a', labels },
+    { spec: { hard: { pods: '4' } } },
+  );
+  const { requests } = teamHandlers(teamSetup(DEFAULT_OPTIONS)).find(({ watch }) => watch === childWatch(TEAM_QUOTA));
+  const asked = requests({ object: told(before), before }, { store: () => ({ byIndex: () => [team('a')] }) });
+  expect(asked.map(({ key, undo }) => [key, undo !== undefined])).toEqual([['a', isUndone]]);
 });
