@@ -12,10 +12,11 @@ import { LocalCluster } from '../src/devcluster/local-cluster.js';
 import { CONFIG_MAP, DEPLOYMENT, POD, RESOURCE_QUOTA, type ResourceQuota } from '../src/kube/builtin.js';
 import type { Selector } from '../src/kube/client.js';
 import { type Kind, pathOf } from '../src/kube/kinds.js';
-import { keyOf, type KubeObject, type Metadata, type Stored } from '../src/kube/objects.js';
+import { compareVersions, keyOf, type KubeObject, type Metadata, pointer, type Stored } from '../src/kube/objects.js';
 import { Reflector } from '../src/runtime/reflector.js';
 import { type Change, Store } from '../src/runtime/store.js';
 import { childAbort, mapConcurrently, Notifier, pause } from '../src/util/async.js';
+import { entry } from '../src/util/json.js';
 import type { Logger } from '../src/util/log.js';
 import { timed } from './stats.js';
 
@@ -209,13 +210,19 @@ export class Rig {
     return timed(() => Promise.all([back(), this.cluster.admin.delete(store.watch.kind, address)]));
   }
 
-  /** Raises the quota, and gives the seconds until it is as it was. */
-  lowered(quotas: Store<ResourceQuota>, address: Metadata): Promise<number> {
-    const old = quotas.get(keyOf(address));
-    const isBack = (quota = quotas.get(keyOf(address))): boolean =>
-      quota !== old && quota?.spec?.hard?.pods === old?.spec?.hard?.pods;
-    const raise = [{ op: 'add', path: '/spec/hard/pods', value: '999' } as const];
-    return timed(() => Promise.all([this.until(isBack), this.cluster.admin.patch(RESOURCE_QUOTA, address, raise)]));
+  /** Sets one field, and gives the seconds until it has been changed back. */
+  reverted(store: Pick<Store, 'get' | 'watch'>, address: Metadata, path: string[], value: string): Promise<number> {
+    return timed(async () => {
+      const change = { op: 'add', path: pointer(...path), value } as const;
+      const changed = await this.cluster.admin.patch(store.watch.kind, address, [change]);
+      await this.until(() => {
+        const now = store.get(keyOf(address)) ?? changed;
+        const isLater = compareVersions(now.metadata.resourceVersion, changed.metadata.resourceVersion) > 0;
+        return (
+          isLater && path.reduce<unknown>((held, key) => entry(held as Record<string, unknown>, key), now) !== value
+        );
+      });
+    });
   }
 
   /** Deletes these teams' quotas in turn, five a second, until `isOver`. It gives the longest wait for one, in seconds. */

@@ -54,7 +54,12 @@ export function claim(rounds = ROUNDS): Promise<Figure[]> {
       const [{ apiVersion, kind }, { parent }, name] = [TEAMSPACE, mark, claimedName(mark)];
       const metadata = { name, labels: claimLabels(mark), finalizers: recorded ? [FINALIZER] : undefined };
       const own = { parent, pods: 1, deletionPolicy: 'Delete' };
-      const team = (await apply(send, { apiVersion, kind, metadata, spec: own })) as Stored<TeamSpace>;
+      const team = (await send(pathOf(TEAMSPACE), 'json', {
+        apiVersion,
+        kind,
+        metadata,
+        spec: own,
+      })) as Stored<TeamSpace>;
       if (recorded) await send(pathOf(TEAMSPACE, { name }));
       for (const object of orderFor(team, { parent, pods: 1, members: MEMBERS }).objects) {
         await apply(send, object);
@@ -105,9 +110,14 @@ export function claim(rounds = ROUNDS): Promise<Figure[]> {
     });
     return [
       figure('From a claim until it is usable, among 1,000 teams, p50', ours.usable, floor.usable, 1.4),
-      figure('Until it is Ready', ours.ready, floor.usable),
-      figure("Until it is Ready, against a client that sends all the worker's requests", ours.ready, recorded.ready),
+      figure('Until it is Ready', ours.ready, floor.usable, 1.4),
+      figure(
+        'Until it is Ready, against a client that also writes finalizers and statuses',
+        ours.ready,
+        recorded.ready,
+      ),
       figure('Until it is usable, with an expiry and a budget', underBudget.usable, floor.usable),
+      figure('Until it is Ready, with those', underBudget.ready, floor.usable),
     ];
   });
 }

@@ -1,22 +1,22 @@
-/** A deleted quota, against kube-controller-manager restoring a deleted `kube-root-ca.crt`, in turns. */
+/** A quota that is deleted or changed, against kube-controller-manager doing the same for `kube-root-ca.crt`, in turns. */
 import { NAMESPACE_PREFIX, QUOTA_NAME } from '../../src/api/names.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { RESOURCE_QUOTA } from '../../src/kube/builtin.js';
 import { pathOf } from '../../src/kube/kinds.js';
-import type { KubeObject } from '../../src/kube/objects.js';
-import type { Store } from '../../src/runtime/store.js';
+import type { Metadata } from '../../src/kube/objects.js';
 import { pause } from '../../src/util/async.js';
 import { bareClient } from '../floor.js';
-import { progress, Rig, ROOT_CA, teamName, teamNames } from '../rig.js';
+import { progress, Rig, ROOT_CA, teamName } from '../rig.js';
 import { type Figure, percentile, ROUNDS } from '../stats.js';
 
 const TEAMS = 1000;
 const SAMPLES = 100;
 /** Lets the writes that follow a repair finish, and keeps the controller manager under its rate limit. */
 const GAP_MS = 50;
-const BARE = 'bare-quota';
-const BARE_NAMESPACES = 20;
+
+/** Tampers with an object, and gives the seconds until that is undone. */
+type Tamper = (address: Metadata) => Promise<number>;
 
 export function repair(rounds = ROUNDS): Promise<Figure[]> {
   return Rig.use({}, async (rig) => {
@@ -27,23 +27,23 @@ export function repair(rounds = ROUNDS): Promise<Figure[]> {
     await worker.idle(2);
 
     let next = 0;
-    const restore = async <T extends KubeObject>(store: Store<T>, name: string, among = TEAMS): Promise<number> => {
-      const address = { name, namespace: `team-${teamName((next++ * 7) % among)}` };
+    const time = async (tamper: Tamper, name: string): Promise<number> => {
       await pause(GAP_MS);
-      return 1000 * (await rig.restored(store, address));
+      return 1000 * (await tamper({ name, namespace: NAMESPACE_PREFIX + teamName((next++ * 7) % TEAMS) }));
     };
     const sample = async (
       measure: string,
       share: number,
       aim?: number,
-      repair = () => restore(quotas, QUOTA_NAME),
+      quota: Tamper = (address) => rig.restored(quotas, address),
+      certificate: Tamper = (address) => rig.restored(certificates, address),
     ): Promise<Figure> => {
       const figure = { measure, unit: 'ms', values: [] as number[], references: [] as number[], aim };
       for (let round = 0; round < rounds; round++) {
         const [ours, theirs]: [number[], number[]] = [[], []];
         while (ours.length < SAMPLES) {
-          ours.push(await repair());
-          theirs.push(await restore(certificates, ROOT_CA));
+          ours.push(await time(quota, QUOTA_NAME));
+          theirs.push(await time(certificate, ROOT_CA));
         }
         figure.values.push(percentile(ours, share));
         figure.references.push(percentile(theirs, share));
@@ -53,26 +53,12 @@ export function repair(rounds = ROUNDS): Promise<Figure[]> {
     };
 
     const quiet = await sample('Repair among 1,000 teams, p50', 0.5, 1.15);
-    const changed = await sample('The same for a quota that was raised', 0.5, undefined, async () => {
-      const address = { name: QUOTA_NAME, namespace: `team-${teamName((next++ * 7) % TEAMS)}` };
-      await pause(GAP_MS);
-      return 1000 * (await rig.lowered(quotas, address));
-    });
-    // The least that any client could take for a quota, which costs the API server more than a ConfigMap.
-    const send = await bareClient(rig);
-    const create = (namespace?: string): Promise<unknown> => {
-      const { apiVersion, kind } = RESOURCE_QUOTA;
-      const body = { apiVersion, kind, metadata: { name: BARE }, spec: { hard: { pods: '10', 'requests.cpu': '1' } } };
-      return send(pathOf(RESOURCE_QUOTA, { namespace }), 'json', body);
-    };
-    for (const team of teamNames(0, BARE_NAMESPACES)) await create(NAMESPACE_PREFIX + team);
-    const bare = await rig.watch(
-      RESOURCE_QUOTA,
-      { fieldSelector: `metadata.name=${BARE}` },
-      ({ object, after }) => after ?? create(object.metadata.namespace),
-    );
-    const least = await sample('The same by a client that only watches and creates', 0.5, undefined, () =>
-      restore(bare, BARE, BARE_NAMESPACES),
+    const raised = await sample(
+      'The same after an edit',
+      0.5,
+      undefined,
+      (address) => rig.reverted(quotas, address, ['spec', 'hard', 'pods'], '999'),
+      (address) => rig.reverted(certificates, address, ['data', 'ca.crt'], 'changed'),
     );
     let changing = true;
     const changes = (async () => {
@@ -92,17 +78,24 @@ export function repair(rounds = ROUNDS): Promise<Figure[]> {
     worker = rig.startWorker(['--interval', '1s']);
     await rig.until(() => worker.said(`reconciling ${TEAMSPACE.plural}`));
     const duringPass = await sample('Repair during full passes, p95', 0.95, 1.5);
+    const peaks = [peak, worker.memory('peak')];
+
+    // The least that any client could take for these quotas, which cost the API server more than a ConfigMap.
+    await worker.stop();
+    const send = await bareClient(rig);
+    await rig.watch(RESOURCE_QUOTA, {}, ({ object: { apiVersion, kind, metadata, spec }, after }) => {
+      const { name, namespace, labels } = metadata;
+      const body = { apiVersion, kind, metadata: { name, labels }, spec };
+      return after ?? send(pathOf(RESOURCE_QUOTA, { namespace }), 'json', body);
+    });
+    const least = await sample('Repair by a client that only watches and creates, p50', 0.5);
     return [
       quiet,
       least,
-      changed,
+      raised,
       duringPass,
       duringChange,
-      {
-        measure: 'Peak RSS, 1,000 teams, under that load',
-        unit: 'MiB',
-        values: [Math.max(peak, worker.memory('peak'))],
-      },
+      { measure: 'Peak RSS, 1,000 teams, under that load', unit: 'MiB', values: [Math.max(...peaks)] },
     ];
   });
 }
