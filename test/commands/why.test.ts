@@ -146,6 +146,7 @@ const withVolumes = (spec?: object) =>
     volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: { ...CLAIM_SPEC, ...spec } }],
   });
 const GPU = { 'nvidia.com/gpu': '1' };
+const HUGE_PAGES = { 'hugepages-2Mi': '4Mi', memory: '64Mi' };
 const FAST = 'fast.storageclass.storage.k8s.io/requests.storage';
 
 // The team, its workload, how many pods that is to get, the cause, and words of its message.
@@ -167,6 +168,22 @@ test.each([
     1,
     'Quota',
     'requests.nvidia.com/gpu',
+  ],
+  [
+    'huge pages',
+    { quota: { 'hugepages-2Mi': '2Mi' } },
+    deployment(needing(HUGE_PAGES, HUGE_PAGES)),
+    1,
+    'Quota',
+    'hugepages-2Mi has 0 of 2Mi in use, and 4Mi more',
+  ],
+  [
+    'ephemeral storage',
+    { quota: { 'ephemeral-storage': '1Gi' } },
+    deployment(needing({ 'ephemeral-storage': '2Gi' })),
+    1,
+    'Quota',
+    'ephemeral-storage has 0 of 1Gi in use, and 2Gi more',
   ],
   [
     'a count',
@@ -295,6 +312,12 @@ test.each([
     (ns) => serviceOf(ns, { type: 'LoadBalancer' }),
     'Quota',
     'services.loadbalancers',
+  ],
+  [
+    { quota: { 'services.nodeports': 0 } },
+    (ns) => serviceOf(ns, { type: 'NodePort' }),
+    'Quota',
+    'services.nodeports has 0 of 0',
   ],
   [{ quota: { secrets: 0 } }, (namespace) => core('Secret', 's', { namespace }), 'Quota', 'secrets has 0 of 0'],
   [{ quota: { persistentvolumeclaims: 0 } }, volumeOf, 'Quota', 'persistentvolumeclaims has 0 of 0'],

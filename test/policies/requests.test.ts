@@ -5,9 +5,12 @@ import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
 import { TEAMSPACE_REQUEST } from '../../src/api/teamspace-request.js';
 import { CLUSTER_ROLE, EVENT, RESOURCE_QUOTA, ROLE, ROLE_BINDING } from '../../src/kube/builtin.js';
 import { pathOf } from '../../src/kube/kinds.js';
+import { timestamp } from '../../src/kube/objects.js';
+import { DAY_MS } from '../../src/util/duration.js';
 import { may, roleOf } from '../support/access.js';
 import { admission, answerOf, refused } from '../support/admission.js';
 import { useCluster } from '../support/cluster.js';
+import { Etcd } from '../support/etcd.js';
 import { condition, grant, request, team, user } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 
@@ -243,6 +246,39 @@ test('a denial that is stored before the worker sees an approval wins, and the o
   expect(await setStatus('sam', 'second', { denial: { by: 'sam', reason: 'no' } })).toEqual(
     refused('one that is pending'),
   );
+});
+
+test('an approval and the time-out never both count, and what timed out a month ago is deleted', async () => {
+  const secondsLeft = { gone: -31 * 86_400, late: -60, now: 0, soon: 1, later: 2, early: 3600 };
+  const etcd = await Etcd.of(cluster.local.plane);
+  const asked = await Promise.all(Object.keys(secondsLeft).map((name) => ask(name, 'kim', { quota: { pods: 9 } })));
+  for (const { metadata } of asked) {
+    const createdAt = timestamp(Date.now() + 1000 * secondsLeft[metadata.name] - 3 * DAY_MS);
+    await etcd.backdate(TEAMSPACE_REQUEST, metadata, createdAt);
+  }
+  etcd.close();
+  await cluster.startWorker();
+
+  const outcomes = await Promise.all(
+    asked.slice(1).map(async (one) => {
+      const { name } = one.metadata;
+      await approval(name, one);
+      const reason = await eventually(async () => {
+        const found = condition(await cluster.admin.get(TEAMSPACE_REQUEST, name, NS)).reason;
+        expect(['Approved', 'TimedOut']).toContain(found);
+        return found;
+      });
+      const made = await cluster.reaches(
+        name,
+        reason === 'Approved' ? 'Applied' : 'RequestNotPending',
+        TEAMSPACE_GRANT,
+      );
+      expect(made.status.teamSpaceUID !== undefined).toBe(reason === 'Approved');
+      return reason;
+    }),
+  );
+  expect([outcomes[0], outcomes.at(-1)]).toEqual(['TimedOut', 'Approved']);
+  await cluster.gone(TEAMSPACE_REQUEST, 'gone', NS);
 });
 
 test('the eleventh is refused, a place that is freed is not for it, and it is deleted', async () => {

@@ -68,6 +68,14 @@ export class Etcd {
     return kvs.map(({ value }) => JSON.parse(Buffer.from(value, 'base64').toString()));
   }
 
+  /** Makes one of our objects older, which no request can. Nobody else may be writing it. */
+  async backdate({ plural }, { namespace, name }, createdAt: string) {
+    const key = btoa(`/registry/${GROUP}/${plural}/${namespace}/${name}`);
+    const object = JSON.parse(Buffer.from((await this.call('range', { key })).kvs[0].value, 'base64').toString());
+    object.metadata.creationTimestamp = createdAt;
+    await this.call('put', { key, value: Buffer.from(JSON.stringify(object)).toString('base64') });
+  }
+
   close() {
     this.agent.destroy();
   }
