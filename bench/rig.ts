@@ -20,7 +20,7 @@ import { entry } from '../src/util/json.js';
 import type { Logger } from '../src/util/log.js';
 import { timed } from './stats.js';
 
-const PATIENCE_MS = 1_800_000;
+const PATIENCE_MS = 3_600_000;
 /** The controller manager's own defaults, which the local control plane raises in order to start sooner. */
 const USUAL_RATE = ['--kube-api-qps=20', '--kube-api-burst=30'];
 const ignore = (): void => undefined;

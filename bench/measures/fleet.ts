@@ -58,7 +58,12 @@ function measureFleet(families: number, rounds: number): Promise<Figure[]> {
     await rig.create(TEAMSPACE_CLASS, { name: 'standard' }, { spec: { defaults: STANDARD } });
     await mapConcurrently(teams, 16, ([name, spec]) => rig.createTeam(name, spec));
     let worker = rig.startWorker();
-    const provisioning = await timed(() => rig.until(() => rig.ready.size === teams.length));
+    const provisioning = await timed(async () => {
+      for (const share of [0.25, 0.5, 0.75, 1]) {
+        await rig.until(() => rig.ready.size >= share * teams.length);
+        progress(`${rig.ready.size} are Ready`);
+      }
+    });
     progress(`${teams.length} namespaces were Ready in ${provisioning} s, at ${worker.memory('peak')} MiB`);
     const { quotas, certificates } = await rig.settled(teams.length);
     const pods = await rig.watchPods();
