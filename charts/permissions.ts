@@ -2,7 +2,6 @@
 import { crdName } from '../src/api/definition.js';
 import type { InstallOptions } from '../src/api/installation.js';
 import { ALL_DEFINITIONS } from '../src/api/kinds.js';
-import { MEMBERSHIP } from '../src/api/membership.js';
 import { COPIES_NAME, QUOTA_NAME, REQUESTER_NAME, WORKER_NAME } from '../src/api/names.js';
 import { objectResources } from '../src/api/object-kinds.js';
 import { TEAMSPACE_CLAIM } from '../src/api/teamspace-claim.js';
@@ -127,8 +126,11 @@ export const ON_CALL_PERMISSIONS: Permission[] = [
 /** No `delete`, so that a request stays on record, and no other takes its name between a look and an approval. */
 export const REQUESTER_PERMISSIONS: Permission[] = [permit(TEAMSPACE_REQUEST, [...READ, 'create'])];
 
-/** In the namespace that lists members. A Role may hold only what its author has. */
-export const MEMBERSHIP_PERMISSIONS: Permission[] = [permit(ROLE, MANAGE), permit(MEMBERSHIP, ['get'])];
+/**
+ * In the namespace that lists members, where a policy confines what a Role holds. Without `escalate`, the API server reads
+ * every binding there from storage for each Role that is written, which takes quadratic time.
+ */
+export const MEMBERSHIP_PERMISSIONS: Permission[] = [permit(ROLE, [...MANAGE, 'escalate'])];
 
 /** With `--copy-secrets`, in the namespace of the sources. */
 export const SOURCE_PERMISSIONS: Permission[] = [permit(SECRET, READ)];

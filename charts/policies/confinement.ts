@@ -111,7 +111,7 @@ function ownObjects(options: InstallOptions): Policy {
       onlyDetaches: all(
         "request.operation == 'UPDATE'",
         `size(${owners('oldObject', WEBAPP)}) > 0 && size(${owners('object', WEBAPP)}) == 0`,
-        ...['spec', 'data', 'subjects'].map(unchanged),
+        ...['spec', 'data', 'subjects', 'rules'].map(unchanged),
       ),
       listsMembers: all(
         `request.namespace == '${MEMBERS_NAMESPACE}' && (object == null ? oldObject : object).metadata.name.startsWith('${NAMESPACE_PREFIX}')`,

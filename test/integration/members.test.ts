@@ -1,17 +1,19 @@
 /** `mine` and `claim` for a member, and `access` and `revoke` for the platform team. */
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { membershipRule } from '../../src/api/membership.js';
 import { DEFAULT_OBJECT_KINDS } from '../../src/api/object-kinds.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
 import { TEAMSPACE_REQUEST } from '../../src/api/teamspace-request.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
+import { WEBAPP } from '../../src/api/webapp.js';
 import { RESOURCE_QUOTA, ROLE, ROLE_BINDING } from '../../src/kube/builtin.js';
 import { roleOf } from '../support/access.js';
 import { useCluster } from '../support/cluster.js';
 import { binding } from '../support/legacy.js';
-import { grant, inSeconds, request, team, teamClass, user } from '../support/objects.js';
+import { grant, HOLD, inSeconds, request, team, teamClass, user } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 
 const cluster = useCluster({ install: { objectKinds: [...DEFAULT_OBJECT_KINDS, 'RoleBinding'] } });
@@ -68,6 +70,17 @@ test('where it lists members, the worker can give no right', async () => {
   const rules = [{ apiGroups: [''], resources: ['configmaps'], verbs: ['get'] }];
   const role = { apiVersion: ROLE.apiVersion, kind: ROLE.kind, metadata: { name: 'team-a' }, rules };
   await expect(worker.create(ROLE, inList(role))).rejects.toThrow('teamspace-confine-worker');
+  // Taking a WebApp's reference away is allowed everywhere, and must not carry other rules along.
+  const owner = { apiVersion: WEBAPP.apiVersion, kind: WEBAPP.kind, name: 'w', uid: 'none' };
+  const metadata = { name: 'team-a', ownerReferences: [owner], finalizers: [HOLD] };
+  const listed = await worker.create(ROLE, inList({ ...role, metadata, rules: [membershipRule('team-a')] }));
+  const widen = [
+    { op: 'remove', path: '/metadata/ownerReferences' },
+    { op: 'add', path: '/rules', value: rules },
+  ];
+  await expect(worker.patch(ROLE, { ...listed.metadata, resourceVersion: undefined }, widen)).rejects.toThrow(
+    'teamspace-confine-worker',
+  );
   for (const [name, to] of [
     ['team-a', 'ClusterRole/admin'],
     ['team-a', 'Role/teamspace'],

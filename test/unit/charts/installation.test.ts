@@ -28,7 +28,9 @@ test('no rule has a wildcard, and the one role that touches Secrets is bound now
   const roles = [...ofKind('ClusterRole'), ...ofKind('Role')].filter(({ metadata }) => metadata.name !== COPIES_NAME);
   const rules = roles.flatMap((role) => role.rules);
   expect(rules.length).toBeGreaterThan(10);
-  expect(JSON.stringify(rules)).not.toMatch(/\*|secrets|escalate|impersonate/);
+  expect(JSON.stringify(rules)).not.toMatch(/\*|secrets|impersonate/);
+  const escalating = roles.filter((role) => JSON.stringify(role.rules).includes('escalate'));
+  expect(escalating.map(({ kind, metadata }) => [kind, metadata.namespace])).toEqual([['Role', 'teamspace-members']]);
   expect(ofKind('ClusterRole').map(({ metadata }) => metadata.name)).toContain(COPIES_NAME);
   expect(JSON.stringify([rules, ofKind('ClusterRoleBinding'), ofKind('RoleBinding')])).not.toContain(COPIES_NAME);
 });

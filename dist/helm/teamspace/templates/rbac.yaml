@@ -497,12 +497,7 @@ rules:
       - create
       - patch
       - delete
-  - apiGroups:
-      - platform.labhub.io
-    resources:
-      - memberships
-    verbs:
-      - get
+      - escalate
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
