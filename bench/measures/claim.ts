@@ -5,7 +5,7 @@ import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
 import { TEAMSPACE, type TeamSpace } from '../../src/api/teamspace.js';
 import { RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
 import { isKind, pathOf } from '../../src/kube/kinds.js';
-import { keyOf, type Stored } from '../../src/kube/objects.js';
+import { keyOf, type Metadata, type Stored } from '../../src/kube/objects.js';
 import { claimedName, claimLabels, type ClaimMark } from '../../src/team/model/claim.js';
 import { pause } from '../../src/util/async.js';
 import { addFinalizer, apply, bareClient, orderFor, reportReady } from '../floor.js';
@@ -19,7 +19,7 @@ const GAP_MS = 350;
 const MEMBERS = [{ kind: 'Group', name: 'developers', role: 'edit' } as const];
 const ENFORCE = [{ op: 'copy', from: '/spec/hard', path: '/status/hard' }];
 
-const addressOf = ({ parent, claim }: ClaimMark) => ({ name: claim, namespace: NAMESPACE_PREFIX + parent });
+const addressOf = ({ parent, claim }: ClaimMark): Metadata => ({ name: claim, namespace: NAMESPACE_PREFIX + parent });
 
 export function claim(rounds = ROUNDS): Promise<Figure[]> {
   return Rig.use({}, async (rig) => {
