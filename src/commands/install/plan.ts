@@ -10,7 +10,7 @@ import { newerCrd, unusableCrd } from '../../api/crd.js';
 import { crdName } from '../../api/definition.js';
 import type { InstallOptions, InstallProps } from '../../api/installation.js';
 import { definitionsOf } from '../../api/kinds.js';
-import { Annotation, PolicyName, VERSION, WORKER_NAME } from '../../api/names.js';
+import { Annotation, MEMBERS_NAMESPACE, PolicyName, VERSION, WORKER_NAME } from '../../api/names.js';
 import { TEAMSPACE_CLASS } from '../../api/teamspace-class.js';
 import { TEAMSPACE_GRANT } from '../../api/teamspace-grant.js';
 import { TEAMSPACE } from '../../api/teamspace.js';
@@ -21,7 +21,7 @@ import { Holdings } from '../../installation/holdings.js';
 import { planMigration } from '../../installation/migrate.js';
 import { deletion, isAmong, listParts, type Step, WORKER_KINDS } from '../../installation/parts.js';
 import { findInstallation, type Installation } from '../../installation/read.js';
-import { CLUSTER_ROLE_BINDING, CRD, LEASE, type RoleBinding } from '../../kube/builtin.js';
+import { CLUSTER_ROLE_BINDING, CRD, LEASE, ROLE_BINDING, type RoleBinding } from '../../kube/builtin.js';
 import { type KubeClient, serverTime } from '../../kube/client.js';
 import { identityOf, isKind } from '../../kube/kinds.js';
 import type { KubeObject, Stored } from '../../kube/objects.js';
@@ -130,7 +130,9 @@ function refuseOthers(installation: Installation, given: InstallProps): void {
 }
 
 function bindsFormerAccount(part: Stored, namespace: string): boolean {
-  if (!isKind(part, CLUSTER_ROLE_BINDING) || part.metadata.name !== WORKER_NAME) return false;
+  const needsPolicies =
+    isKind(part, CLUSTER_ROLE_BINDING) || (isKind(part, ROLE_BINDING) && part.metadata.namespace === MEMBERS_NAMESPACE);
+  if (!needsPolicies || part.metadata.name !== WORKER_NAME) return false;
   const { subjects = [] } = part as Stored<RoleBinding>;
   return subjects.some((subject) => subject.name === WORKER_NAME && subject.namespace !== namespace);
 }
