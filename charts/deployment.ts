@@ -52,7 +52,7 @@ export class DeploymentChart extends Chart {
                   timeoutSeconds: 5,
                   failureThreshold: 3,
                 },
-                // The request fits 1,000 teams and the limit 10,000: see docs/performance.md.
+                // The request fits 1,000 teams and the limit 10,000 plain ones: see docs/performance.md.
                 resources: {
                   requests: { cpu: amount('50m'), memory: amount('128Mi') },
                   limits: { memory: amount('512Mi') },
