@@ -2008,7 +2008,7 @@ spec:
       name: storesRecord
     - expression: (request.operation == 'UPDATE') && (size(oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion.startsWith('platform.labhub.io/') && o.kind == 'WebApp')) > 0 && size(object.metadata.?ownerReferences.orValue([]).filter(o, o.apiVersion.startsWith('platform.labhub.io/') && o.kind == 'WebApp')) == 0) && (object.?spec == oldObject.?spec) && (object.?data == oldObject.?data) && (object.?subjects == oldObject.?subjects) && (object.?rules == oldObject.?rules)
       name: onlyDetaches
-    - expression: "(request.namespace == 'teamspace-members' && (object == null ? oldObject : object).metadata.name.startsWith('team-')) && ((object == null && (request.resource.resource == 'rolebindings' || request.resource.resource == 'roles')) || (request.resource.resource == 'rolebindings' && object.roleRef.kind == 'Role' && object.roleRef.name == object.metadata.name) || (request.resource.resource == 'roles' && object.rules.all(r, r.apiGroups == ['platform.labhub.io'] && r.resources == ['memberships'])))"
+    - expression: "(request.namespace == 'teamspace-members' && (object == null ? oldObject : object).metadata.name.startsWith('team-')) && (request.resource.resource == 'rolebindings' || request.resource.resource == 'roles') && (object == null || !has(object.roleRef) || object.roleRef.kind == 'Role')"
       name: listsMembers
     - expression: (request.resource.resource == 'rolebindings' || request.resource.resource == 'roles') && (request.operation != 'CREATE') && (has(oldObject.roleRef) && oldObject.metadata.name == 'team-' + oldObject.roleRef.name || oldObject.metadata.?annotations[?'platform.labhub.io/object'].orValue('') != '') && (request.operation == 'DELETE' || (object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([])) && (!has(object.rules) || object.rules == null || size(object.rules) == 0)))
       name: onlyRevokes
@@ -2062,10 +2062,30 @@ spec:
         resources:
           - rolebindings
         scope: "*"
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - roles
+        scope: "*"
   validations:
-    - expression: authorizer.group('rbac.authorization.k8s.io').resource(object.roleRef.kind.lowerAscii() + 's').name(object.roleRef.name).check('assign').allowed() || (oldObject != null && object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([]))) || (request.namespace == 'teamspace-members' && object.roleRef.kind == 'Role')
+    - expression: request.resource.resource == 'roles' || variables.mayBind
       message: The worker gives only the roles that --roles names
       reason: Forbidden
+    - expression: request.resource.resource == 'rolebindings' || !variables.inList || variables.givesNoRight
+      message: In teamspace-members, the worker writes only Roles that give no right
+      reason: Forbidden
+  variables:
+    - expression: request.namespace == 'teamspace-members'
+      name: inList
+    - expression: (variables.inList && object.roleRef.kind == 'Role' && object.roleRef.name == object.metadata.name && object.metadata.name.startsWith('team-')) || (oldObject != null && object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([]))) || authorizer.group('rbac.authorization.k8s.io').resource(object.roleRef.kind.lowerAscii() + 's').name(object.roleRef.name).check('assign').allowed()
+      name: mayBind
+    - expression: "!has(object.rules) || object.rules == null || size(object.rules) == 0 || object.rules.all(r, r.apiGroups == ['platform.labhub.io'] && r.resources == ['memberships'])"
+      name: givesNoRight
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -40,6 +40,8 @@ import {
 } from './policy.js';
 
 const ADDS_NO_SUBJECT = 'object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([]))';
+const HAS_NO_RULE = '!has(object.rules) || object.rules == null || size(object.rules) == 0';
+const resourceIs = ({ plural }: Kind): string => `request.resource.resource == '${plural}'`;
 
 export function confinement(options: InstallOptions): Policy[] {
   const when = { 'the-worker': `request.userInfo.username == '${workerUser(options)}'` };
@@ -94,7 +96,6 @@ function ownNamespaces({ namespace }: InstallOptions): Policy {
 
 function ownObjects(options: InstallOptions): Policy {
   const { namespace, webapps } = options;
-  const resourceIs = ({ plural }: Kind): string => `request.resource.resource == '${plural}'`;
   return {
     name: PolicyName.workerObjects,
     rules: objectKindsOf(options, [...TEAM_CHILDREN, ROLE, ...(webapps ? WEBAPP_CHILDREN : [CONFIG_MAP])]).map((kind) =>
@@ -115,11 +116,8 @@ function ownObjects(options: InstallOptions): Policy {
       ),
       listsMembers: all(
         `request.namespace == '${MEMBERS_NAMESPACE}' && (object == null ? oldObject : object).metadata.name.startsWith('${NAMESPACE_PREFIX}')`,
-        any(
-          `(object == null && (${any(resourceIs(ROLE_BINDING), resourceIs(ROLE))}))`,
-          `(${resourceIs(ROLE_BINDING)} && object.roleRef.kind == '${ROLE.kind}' && object.roleRef.name == object.metadata.name)`,
-          `(${resourceIs(ROLE)} && object.rules.all(r, r.apiGroups == ['${GROUP}'] && r.resources == ['${MEMBERSHIP.plural}']))`,
-        ),
+        any(resourceIs(ROLE_BINDING), resourceIs(ROLE)),
+        `object == null || !has(object.roleRef) || object.roleRef.kind == '${ROLE.kind}'`,
       ),
       // Access has to end in a namespace that lost our label, too.
       onlyRevokes: all(
@@ -129,7 +127,7 @@ function ownObjects(options: InstallOptions): Policy {
           `has(oldObject.roleRef) && oldObject.metadata.name == '${bindingName('')}' + oldObject.roleRef.name`,
           `${annotation('oldObject', Annotation.object)} != ''`,
         ),
-        `request.operation == 'DELETE' || (${ADDS_NO_SUBJECT} && (!has(object.rules) || object.rules == null || size(object.rules) == 0))`,
+        `request.operation == 'DELETE' || (${ADDS_NO_SUBJECT} && (${HAS_NO_RULE}))`,
       ),
     },
     validations: [
@@ -142,20 +140,33 @@ function ownObjects(options: InstallOptions): Policy {
   };
 }
 
-/** The worker may `bind` every role, so that it can take a removed member out of any binding. */
+/**
+ * The worker may `bind` every role, so that it can take a removed member out of any binding, and may `escalate` where it
+ * lists members. This has no selector, so no label lifts it.
+ */
 function installedRoles(): Policy {
   const role = `authorizer.group('${groupOf(ROLE)}').resource(object.roleRef.kind.lowerAscii() + 's').name(object.roleRef.name)`;
   return {
     name: PolicyName.workerBindings,
-    rules: [on(ROLE_BINDING, ['CREATE', 'UPDATE'])],
+    rules: [ROLE_BINDING, ROLE].map((kind) => on(kind, ['CREATE', 'UPDATE'])),
+    variables: {
+      inList: `request.namespace == '${MEMBERS_NAMESPACE}'`,
+      // The authorizer comes last, as it goes through every binding of the namespace.
+      mayBind: any(
+        `(variables.inList && object.roleRef.kind == '${ROLE.kind}' && object.roleRef.name == object.metadata.name && object.metadata.name.startsWith('${NAMESPACE_PREFIX}'))`,
+        `(oldObject != null && ${ADDS_NO_SUBJECT})`,
+        `${role}.check('${ASSIGN}').allowed()`,
+      ),
+      givesNoRight: `${HAS_NO_RULE} || object.rules.all(r, r.apiGroups == ['${GROUP}'] && r.resources == ['${MEMBERSHIP.plural}'])`,
+    },
     validations: [
       {
-        expression: any(
-          `${role}.check('${ASSIGN}').allowed()`,
-          `(oldObject != null && ${ADDS_NO_SUBJECT})`,
-          `(request.namespace == '${MEMBERS_NAMESPACE}' && object.roleRef.kind == '${ROLE.kind}')`,
-        ),
+        expression: `${resourceIs(ROLE)} || variables.mayBind`,
         message: 'The worker gives only the roles that --roles names',
+      },
+      {
+        expression: `${resourceIs(ROLE_BINDING)} || !variables.inList || variables.givesNoRight`,
+        message: `In ${MEMBERS_NAMESPACE}, the worker writes only Roles that give no right`,
       },
     ],
   };

@@ -2,6 +2,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { membershipRule } from '../../src/api/membership.js';
+import { Label } from '../../src/api/names.js';
 import { DEFAULT_OBJECT_KINDS } from '../../src/api/object-kinds.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
@@ -9,7 +10,7 @@ import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
 import { TEAMSPACE_REQUEST } from '../../src/api/teamspace-request.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { WEBAPP } from '../../src/api/webapp.js';
-import { RESOURCE_QUOTA, ROLE, ROLE_BINDING } from '../../src/kube/builtin.js';
+import { NAMESPACE, RESOURCE_QUOTA, ROLE, ROLE_BINDING } from '../../src/kube/builtin.js';
 import { roleOf } from '../support/access.js';
 import { useCluster } from '../support/cluster.js';
 import { binding } from '../support/legacy.js';
@@ -64,11 +65,13 @@ test("mine lists the caller's teams by name and through a group, no other, and n
   await eventually(async () => expect(await mine('dev')).toEqual(['shop view']));
 });
 
+const asWorker = () => cluster.clientAs('system:serviceaccount:teamspace-system:teamspace');
+const inList = (object) => ({ ...object, metadata: { ...object.metadata, namespace: 'teamspace-members' } });
+const rules = [{ apiGroups: [''], resources: ['pods/exec'], verbs: ['create'] }];
+const role = { apiVersion: ROLE.apiVersion, kind: ROLE.kind, metadata: { name: 'team-a' }, rules };
+
 test('where it lists members, the worker can give no right', async () => {
-  const worker = cluster.clientAs('system:serviceaccount:teamspace-system:teamspace');
-  const inList = (object) => ({ ...object, metadata: { ...object.metadata, namespace: 'teamspace-members' } });
-  const rules = [{ apiGroups: [''], resources: ['configmaps'], verbs: ['get'] }];
-  const role = { apiVersion: ROLE.apiVersion, kind: ROLE.kind, metadata: { name: 'team-a' }, rules };
+  const worker = asWorker();
   await expect(worker.create(ROLE, inList(role))).rejects.toThrow('teamspace-confine-worker');
   // Taking a WebApp's reference away is allowed everywhere, and must not carry other rules along.
   const owner = { apiVersion: WEBAPP.apiVersion, kind: WEBAPP.kind, name: 'w', uid: 'none' };
@@ -89,6 +92,21 @@ test('where it lists members, the worker can give no right', async () => {
     await expect(worker.create(ROLE_BINDING, inList(binding(name, to, ['User/kim'])))).rejects.toThrow(
       'teamspace-confine-worker',
     );
+});
+
+test("nor can it while that namespace has a team's label, as one that was adopted under an earlier release", async () => {
+  const label = (value) =>
+    cluster.edit(NAMESPACE, 'teamspace-members', { metadata: { labels: { [Label.team]: value } } });
+  const create = (kind, object) => asWorker().create(kind, inList(object), { dryRun: true });
+  await label('former');
+  try {
+    // Admission has seen the label once it takes what only a team's namespace takes.
+    await eventually(() => create(ROLE_BINDING, binding('team-view', 'ClusterRole/view', ['User/kim'])));
+    await expect(create(ROLE, { ...role, metadata: { name: 'team-b' } })).rejects.toThrow('Roles that give no right');
+    await expect(create(ROLE_BINDING, binding('team-b', 'Role/teamspace', ['User/kim']))).rejects.toThrow('--roles');
+  } finally {
+    await label(null);
+  }
 });
 
 test('claim makes a namespace, prints only its name, extends it up to maxTTL, and ends it', async () => {
