@@ -196,6 +196,9 @@ test('it names what it would take away, and changes nothing without --yes', asyn
     /moves out of teamspace-system/,
   ])
     expect(impacts).toMatch(impact);
+  // The former account loses what only the policies confine, before they let go of it.
+  for (const binding of ['ClusterRoleBinding teamspace', 'RoleBinding teamspace-members/teamspace'])
+    expect(stdout.split(/ValidatingAdmissionPolicy/)[0]).toContain(`delete ${binding}\n`);
   expect(await install(`${LEAST} --max-pods 100 --yes --dry-run`)).toMatchObject({ code: 0, stdout });
   expect([await holdings(), await state()]).toEqual([had, before]);
 });
