@@ -23,6 +23,8 @@ export type Action<R = never> = (
       onlyIf?: 'absent' | Stored;
       /** A plain create is tried first, which takes the API server less time. */
       likelyAbsent?: true;
+      /** Written by that create alone, as the next apply would take away those of an apply. */
+      finalizers?: string[];
       /** What to do if the server cannot change `onlyIf` in place. Unset: that is a failure like any other. */
       ifImmutable?: 'replace' | 'stall' | 'ignore';
     }

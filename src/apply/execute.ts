@@ -125,16 +125,14 @@ export class Execution<R = never> {
     };
     switch (action.type) {
       case 'apply': {
-        const { object, onlyIf } = action;
+        const { object, onlyIf, likelyAbsent, finalizers } = action;
         const version = onlyIf === 'absent' ? onlyIf : onlyIf && (this.latest(onlyIf) ?? onlyIf);
         // It may exist after any refusal: admission is asked first, so a full quota refuses what is there too.
         const mayExist = ({ status }: ApiError): boolean => status !== 429;
-        const created = action.likelyAbsent && (await unlessRefused(client.create(kind, object), mayExist));
-        // A finalizer that an apply wrote would go with the next apply, so only a create writes one.
-        const applied = action.likelyAbsent
-          ? { ...object, metadata: { ...object.metadata, finalizers: undefined } }
-          : object;
-        const answer = created ?? (await applyTo(client, action.kind, applied, version));
+        const create = (): Promise<Stored> =>
+          client.create(kind, { ...object, metadata: { finalizers, ...object.metadata } });
+        const created = likelyAbsent && (await unlessRefused(create(), mayExist));
+        const answer = created ?? (await applyTo(client, action.kind, object, version));
         note(answer);
         // The object may have held additions that the cache had not seen.
         const additions = findDrift(action.kind, object, answer).filter(({ added }) => added);

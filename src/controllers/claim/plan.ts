@@ -69,11 +69,11 @@ export function planClaim(observation: ClaimObservation, context: ReconcileConte
     return { stages: [hold], notReady: waiting('NamespaceTerminating', message) };
   }
   const event = normal('Created', `Created TeamSpace ${desired.metadata.name}`);
-  // The finalizer spares the team's own reconcile a write. What a plain create wrote, no later apply takes away.
-  const object = { ...desired, metadata: { ...desired.metadata, finalizers: [FINALIZER] } };
+  // The finalizer spares the team's own reconcile a write.
+  const created = { onlyIf: 'absent', likelyAbsent: true, event } as const;
   const actions: Action[] = team
     ? diffObject({ kind: CLAIMED_TEAM, desired, live: team }, { resync: context.resync, repair: false, guarded: true })
-    : [{ type: 'apply', kind: CLAIMED_TEAM, object, onlyIf: 'absent', likelyAbsent: true, event }];
+    : [{ type: 'apply', kind: CLAIMED_TEAM, object: desired, finalizers: [FINALIZER], ...created }];
   return { stages: [secureOwner(TEAMSPACE_CLAIM, claim, !team), actions], team, desired };
 }
 
