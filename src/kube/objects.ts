@@ -86,6 +86,10 @@ export function stub({ apiVersion, kind, metadata: { name, namespace, uid, resou
   return { apiVersion, kind, metadata: { name, namespace, uid, resourceVersion } };
 }
 
+export function controllerOf({ metadata }: KubeObject): OwnerReference | undefined {
+  return metadata.ownerReferences?.find(({ controller }) => controller);
+}
+
 export function isDeleting(object: KubeObject): boolean {
   return object.metadata.deletionTimestamp !== undefined;
 }

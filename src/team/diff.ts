@@ -8,7 +8,7 @@ import type { Execution } from '../apply/execute.js';
 import { progressing, type Readiness, stalled } from '../apply/status.js';
 import { describeObject, isDeleting, type Stored } from '../kube/objects.js';
 import { ifPresent } from '../kube/read.js';
-import { sameJson } from '../util/json.js';
+import { filterKeys, sameJson } from '../util/json.js';
 import { enforceQuota } from './budget/share.js';
 import type { Desired } from './desire.js';
 import { TEAM_ISOLATION, TEAM_QUOTA, type TeamChildKind } from './model/children.js';
@@ -86,7 +86,8 @@ export function restoreLimit(kind: TeamChildKind, deleted: Stored): Action[] | u
   const team = labels?.[Label.team];
   if (name !== kind.name || !team || isDeleting(deleted) || annotations?.[Annotation.unraised]) return undefined;
   const metadata = { name, namespace, labels: { [Label.team]: team } };
-  const desired = { apiVersion: kind.apiVersion, kind: kind.kind, metadata, spec: deleted.spec };
+  const body = filterKeys(deleted, (field) => kind.body.includes(field));
+  const desired = { apiVersion: kind.apiVersion, kind: kind.kind, metadata, ...body };
   return diffObject({ kind, desired }, { resync: false, repair: true, guarded: true });
 }
 

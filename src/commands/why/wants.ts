@@ -17,7 +17,7 @@ import {
   WORKLOADS,
 } from '../../kube/builtin.js';
 import { isKind, type Kind, type TypeMeta } from '../../kube/kinds.js';
-import { type KubeObject, nameOf } from '../../kube/objects.js';
+import { controllerOf, type KubeObject, nameOf } from '../../kube/objects.js';
 import { missingPods, podOf, type Workload } from '../../team/quota/demand.js';
 import { groupBy } from '../../util/json.js';
 
@@ -71,17 +71,14 @@ export function changedAt({ metadata }: KubeObject, field = 'spec'): number {
   return Math.max(0, ...(entries ?? []).map(({ time = '' }) => Date.parse(time) || 0));
 }
 
-const stub = (kind: Kind, name: string, template?: object): KubeObject => {
+const fromTemplate = (kind: Kind, name: string, template?: object): KubeObject => {
   const { metadata, spec } = (template ?? {}) as Partial<KubeObject>;
   return { ...kind, metadata: { ...metadata, name }, spec };
 };
 
 export function findWants(contents: Contents): Want[] {
   const events = groupBy(contents.events, ({ involvedObject }) => involvedObject?.uid);
-  const owned = groupBy(
-    contents.workloads,
-    ({ metadata }) => metadata.ownerReferences?.find(({ controller }) => controller)?.uid,
-  );
+  const owned = groupBy(contents.workloads, (workload) => controllerOf(workload)?.uid);
   const ownedBy = ({ metadata }: KubeObject): Workload[] => (owned.get(metadata.uid) ?? []) as Workload[];
   const volumes = new Set(contents.volumes.map(nameOf));
   const conditionOf = ({ status }: Workload, reason: string): Partial<Condition> | undefined =>
@@ -103,7 +100,8 @@ export function findWants(contents: Contents): Want[] {
 
   const ofDeployment = (owner: Workload): Partial<Want> => {
     const replicas = owner.spec?.replicas ?? 1;
-    if (conditionOf(owner, 'ReplicaSetCreateError')) return { others: [stub(REPLICA_SET, owner.metadata.name)] };
+    if (conditionOf(owner, 'ReplicaSetCreateError'))
+      return { others: [fromTemplate(REPLICA_SET, owner.metadata.name)] };
     const revision = ({ metadata }: KubeObject): string | undefined => metadata.annotations?.[REVISION];
     const sets = ownedBy(owner);
     const newest = sets.find((set) => revision(set) === revision(owner));
@@ -124,7 +122,7 @@ export function findWants(contents: Contents): Want[] {
       (_, i) => `${owner.metadata.name}-${(ordinals?.start ?? 0) + i}`,
     );
     const claims = pods.flatMap((pod) =>
-      volumeClaimTemplates.map((one) => stub(VOLUME_CLAIM, `${one.metadata.name}-${pod}`, one)),
+      volumeClaimTemplates.map((one) => fromTemplate(VOLUME_CLAIM, `${one.metadata.name}-${pod}`, one)),
     );
     return {
       missing: missingPods(owner),
@@ -133,14 +131,14 @@ export function findWants(contents: Contents): Want[] {
   };
   const ofCronJob = (owner: Workload): Partial<Want> => {
     const refusal = refusalOf(owner, Date.parse(owner.status?.lastScheduleTime ?? '') + 60_000 || 0);
-    return { refusal, others: refusal && !owner.spec?.suspend ? [stub(JOB, owner.metadata.name)] : [] };
+    return { refusal, others: refusal && !owner.spec?.suspend ? [fromTemplate(JOB, owner.metadata.name)] : [] };
   };
   const ofPod = ({ metadata, spec }: Pod): Partial<Want> => {
     const claims = (spec?.nodeName ? [] : (spec?.volumes ?? [])).flatMap(
       ({ name, ephemeral, persistentVolumeClaim }) => {
         const claimName = ephemeral ? `${metadata.name}-${name}` : persistentVolumeClaim?.claimName;
         return claimName && !volumes.has(claimName)
-          ? stub(VOLUME_CLAIM, claimName, ephemeral?.volumeClaimTemplate)
+          ? fromTemplate(VOLUME_CLAIM, claimName, ephemeral?.volumeClaimTemplate)
           : [];
       },
     );
@@ -172,7 +170,7 @@ export function lineage(
   object: KubeObject,
   { workloads }: Pick<Contents, 'workloads'>,
 ): (TypeMeta & { name: string })[] {
-  const controller = object.metadata.ownerReferences?.find((owner) => owner.controller);
+  const controller = controllerOf(object);
   const found = workloads.find(({ metadata }) => metadata.uid === controller?.uid);
   const others = workloads.filter((each) => each !== found);
   const above = found ? lineage(found, { workloads: others }) : controller ? [controller] : [];

@@ -14,7 +14,7 @@ import {
 } from '../../apply/actions.js';
 import { diffObject, type Pair, pairUp } from '../../apply/diff.js';
 import { invalid, type Readiness, stalled, unreadable } from '../../apply/status.js';
-import { describeObject, isDeleting, type KubeObject } from '../../kube/objects.js';
+import { controllerOf, describeObject, isDeleting, type KubeObject } from '../../kube/objects.js';
 import { ifPresent } from '../../kube/read.js';
 import { accepting, differsByOurWrites } from './admitted.js';
 import type { WebAppChartProps } from './chart.js';
@@ -38,9 +38,9 @@ const blocked = (notReady: Readiness): AppPlan => ({ stages: [], notReady, compa
 
 /** By its reference, by the UID that we recorded, or, after a restore or a reinstall, by our label and no controller. */
 export function isChildOf(app: WebApp, child: KubeObject): boolean {
-  const { uid, labels, ownerReferences = [] } = child.metadata;
+  const { uid, labels } = child.metadata;
   if (isOwnedBy(child, app)) return true;
-  if (ownerReferences.some(({ controller }) => controller)) return false;
+  if (controllerOf(child)) return false;
   return app.status?.children?.[child.kind] === uid || labels?.[Label.webApp] === app.metadata.name;
 }
 

@@ -4,7 +4,7 @@ import { type Action, setField } from '../../apply/actions.js';
 import { CRON_JOB, POD } from '../../kube/builtin.js';
 import { KubeClient } from '../../kube/client.js';
 import { isKind, type Kind } from '../../kube/kinds.js';
-import { isDeleting, pointer, type Stored, stub } from '../../kube/objects.js';
+import { controllerOf, isDeleting, pointer, type Stored, stub } from '../../kube/objects.js';
 import { missingPods, type Workload } from '../../team/quota/demand.js';
 import { SLEEPING_KINDS } from '../../team/sleep/overlay.js';
 import { mapConcurrently } from '../../util/async.js';
@@ -14,7 +14,7 @@ export const MOST_WRITES = 100;
 
 export async function planDeletions(client: KubeClient, namespace: string): Promise<Action[]> {
   const { items } = await client.snapshot(POD, { namespace }, (pod): Action | undefined => {
-    const controller = pod.metadata.ownerReferences?.find((owner) => owner.controller);
+    const controller = controllerOf(pod);
     if (!controller || !SLEEPING_KINDS.some((kind) => isKind(controller, kind)) || isDeleting(pod)) return undefined;
     return { type: 'delete', kind: POD, object: stub(pod), anyVersion: true };
   });
