@@ -70,7 +70,8 @@ function measureFleet(families: number, rounds: number): Promise<Figure[]> {
     await mapConcurrently(parents, 16, (parent) => rig.createWorkload(DEPLOYMENT, `${parent}-test`, 2));
     await rig.until(() => pods() === 2 * families);
     progress(`each family has a loan, at ${worker.memory('peak')} MiB`);
-    await worker.idle(3);
+    // Among ten times as many, a pass outlasts the interval, so the worker is never idle.
+    if (families === FAMILIES) await worker.idle(3);
 
     const [values, references]: [number[], number[]] = [[], []];
     for (let round = 0; round < rounds; round++) {
