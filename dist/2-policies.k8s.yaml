@@ -2082,7 +2082,9 @@ spec:
   variables:
     - expression: request.namespace == 'teamspace-members'
       name: inList
-    - expression: (variables.inList && object.roleRef.kind == 'Role' && object.roleRef.name == object.metadata.name && object.metadata.name.startsWith('team-')) || (oldObject != null && object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([]))) || authorizer.group('rbac.authorization.k8s.io').resource(object.roleRef.kind.lowerAscii() + 's').name(object.roleRef.name).check('assign').allowed()
+    - expression: "variables.inList && object.roleRef.kind == 'Role' ? object.roleRef.name == object.metadata.name && object.metadata.name.startsWith('team-') : authorizer.group('rbac.authorization.k8s.io').resource(object.roleRef.kind.lowerAscii() + 's').name(object.roleRef.name).check('assign').allowed()"
+      name: mayAssign
+    - expression: (oldObject != null && object.?subjects.orValue([]).all(s, s in oldObject.?subjects.orValue([]))) || variables.mayAssign
       name: mayBind
     - expression: "!has(object.rules) || object.rules == null || size(object.rules) == 0 || object.rules.all(r, r.apiGroups == ['platform.labhub.io'] && r.resources == ['memberships'])"
       name: givesNoRight

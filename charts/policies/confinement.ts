@@ -146,17 +146,15 @@ function ownObjects(options: InstallOptions): Policy {
  */
 function installedRoles(): Policy {
   const role = `authorizer.group('${groupOf(ROLE)}').resource(object.roleRef.kind.lowerAscii() + 's').name(object.roleRef.name)`;
+  const isEntry = `object.roleRef.name == object.metadata.name && object.metadata.name.startsWith('${NAMESPACE_PREFIX}')`;
   return {
     name: PolicyName.workerBindings,
     rules: [ROLE_BINDING, ROLE].map((kind) => on(kind, ['CREATE', 'UPDATE'])),
     variables: {
       inList: `request.namespace == '${MEMBERS_NAMESPACE}'`,
-      // The authorizer comes last, as it goes through every binding of the namespace.
-      mayBind: any(
-        `(variables.inList && object.roleRef.kind == '${ROLE.kind}' && object.roleRef.name == object.metadata.name && object.metadata.name.startsWith('${NAMESPACE_PREFIX}'))`,
-        `(oldObject != null && ${ADDS_NO_SUBJECT})`,
-        `${role}.check('${ASSIGN}').allowed()`,
-      ),
+      // The worker's own Role is there too, and `--object-kinds Role` lets it assign any.
+      mayAssign: `variables.inList && object.roleRef.kind == '${ROLE.kind}' ? ${isEntry} : ${role}.check('${ASSIGN}').allowed()`,
+      mayBind: any(`(oldObject != null && ${ADDS_NO_SUBJECT})`, 'variables.mayAssign'),
       givesNoRight: `${HAS_NO_RULE} || object.rules.all(r, r.apiGroups == ['${GROUP}'] && r.resources == ['${MEMBERSHIP.plural}'])`,
     },
     validations: [

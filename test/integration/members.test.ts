@@ -17,7 +17,7 @@ import { binding } from '../support/legacy.js';
 import { grant, HOLD, inSeconds, request, team, teamClass, user } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
 
-const cluster = useCluster({ install: { objectKinds: [...DEFAULT_OBJECT_KINDS, 'RoleBinding'] } });
+const cluster = useCluster({ install: { objectKinds: [...DEFAULT_OBJECT_KINDS, 'Role', 'RoleBinding'] } });
 
 const as = (who: string, ...args: string[]) => cluster.cli([...args, '--as', who, '--as-group', `${who}s`]);
 const group = (name: string, role: string) => ({ kind: 'Group', name, role });
