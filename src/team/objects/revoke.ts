@@ -1,10 +1,11 @@
 /** Takes out of a team's declared Roles and RoleBindings what it is no longer allowed. */
 import { isGiven } from '../../api/installation.js';
-import { Label } from '../../api/names.js';
+import { Label, MEMBERS_NAMESPACE } from '../../api/names.js';
 import type { Action } from '../../apply/actions.js';
 import { ROLE, type RoleBinding } from '../../kube/builtin.js';
 import { isKind } from '../../kube/kinds.js';
 import { isDeleting, type KubeObject } from '../../kube/objects.js';
+import { ifPresent } from '../../kube/read.js';
 import { narrowed } from '../access/allowed.js';
 import { TEAM_BINDING } from '../model/children.js';
 import { type Access, isAccess } from '../model/members.js';
@@ -15,7 +16,9 @@ import { COPIES_BINDING, type ObjectInputs, written } from './observed.js';
 
 export function narrowObjects(inputs: ObjectInputs, bound: Access): Action[] {
   const { target, inventoryObjects, objectKinds } = inputs;
-  const unlabelled = target?.state === 'present' && !target.value.namespace.metadata.labels?.[Label.team];
+  const place = ifPresent(target)?.namespace.metadata;
+  // Where the namespace has lost our label, or lists members, our policies let a Role be removed, and not changed.
+  const onlyRemoves = place && (!place.labels?.[Label.team] || place.name === MEMBERS_NAMESPACE);
   return [...inventoryObjects.objects].flatMap(([id, observed]): Action[] => {
     const { kind, ref } = observed;
     const object = isAccess(ref) && id !== objectId(COPIES_BINDING) ? written(observed) : undefined;
@@ -24,8 +27,7 @@ export function narrowObjects(inputs: ObjectInputs, bound: Access): Action[] {
     const { options } = objectKinds;
     const isOffered = !bindsRoleBeyond(object, options.roles) || !isGiven(options, 'roles');
     const narrower = isOffered && !bindsStaleRole(object, inputs, bound) ? narrowed(object, bound) : undefined;
-    // Where the namespace has lost our label, our policy lets a Role be removed, and not changed.
-    const left = narrower !== object && unlabelled && isKind(kind, ROLE) ? undefined : narrower;
+    const left = narrower !== object && onlyRemoves && isKind(kind, ROLE) ? undefined : narrower;
     if (left === object || (!isDeclared && isKept(object))) return [];
     const field = isKind(kind, TEAM_BINDING) ? 'subjects' : 'rules';
     // Of any version, since a team may keep annotating it. The test keeps a late write from giving anything back.

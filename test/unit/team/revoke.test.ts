@@ -2,10 +2,11 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { DEFAULT_OPTIONS } from '../../../src/api/installation.js';
 import { teamSetup } from '../../../src/controllers/teamspace/observe.js';
-import { ROLE_BINDING } from '../../../src/kube/builtin.js';
+import { ROLE, ROLE_BINDING } from '../../../src/kube/builtin.js';
 import { objectId } from '../../../src/team/model/spec.js';
+import { narrowObjects } from '../../../src/team/objects/revoke.js';
 import { planTeam } from '../../../src/team/plan.js';
-import { binding } from '../../support/manifests.js';
+import { binding, role } from '../../support/manifests.js';
 import { HOLD, team, teamClass, user } from '../../support/objects.js';
 import {
   ABSENT,
@@ -214,3 +215,21 @@ test.each([
   const { objectKinds } = teamSetup({ ...DEFAULT_OPTIONS, given });
   expect(stepsOf(urgentOf({ ...settled({ objects: [object] }), inventoryObjects, objectKinds }))).toEqual(steps);
 });
+
+test.each([
+  ['team-a', { 'platform.labhub.io/teamspace': 'a' }, 'patch'],
+  ['team-a', {}, 'delete'],
+  ['teamspace-members', { 'platform.labhub.io/teamspace': 'a' }, 'delete'],
+])(
+  'a Role that loses a right in %s, labelled %j, takes the write that the policies allow: %s',
+  (name, labels, type) => {
+    const live = withMetadata(role('reader', ['pods', 'secrets']), { uid: 'u' });
+    const observed = { ref: live, kind: ROLE, entry: { uid: 'u' }, live: present(live) };
+    const inputs = {
+      objectKinds: teamSetup(DEFAULT_OPTIONS).objectKinds,
+      inventoryObjects: { objects: new Map([[objectId(live), observed]]) },
+      target: present({ namespace: { metadata: { name, labels } } }),
+    };
+    expect(narrowObjects(inputs, { objects: [role('reader', ['pods'])] })).toMatchObject([{ type }]);
+  },
+);
