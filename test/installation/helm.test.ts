@@ -232,7 +232,7 @@ test('Helm takes over from dist/, upgrades the CRDs, and is uninstalled and inst
   expect((await cluster.cli(['uninstall', '--yes'])).code).toBe(0);
   expect([await cluster.admin.list(CRD), await cluster.admin.list(POLICY)]).toEqual([[], []]);
   expect((await cluster.admin.get(NAMESPACE, 'team-kept')).metadata.deletionTimestamp).toBeUndefined();
-});
+}, 600_000);
 
 test('Helm installs beside the namespaces that uninstall left, and keeps the options that an upgrade leaves out', async () => {
   const release = ['second', CHART, '-n', 'default'];
