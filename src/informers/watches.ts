@@ -10,6 +10,7 @@ import { NAMESPACE, type Namespace, VOLUME_CLAIM } from '../kube/builtin.js';
 import type { Kind } from '../kube/kinds.js';
 import { isDeleting, type Stored, stub } from '../kube/objects.js';
 import { targetNamespace } from '../team/model/spec.js';
+import { hasUnknownKeys } from '../team/namespace/writes.js';
 import { heldHostKeys, HOST_CONFLICT } from '../team/rules/hosts.js';
 import { entry, filterKeys, sameJson } from '../util/json.js';
 
@@ -74,7 +75,9 @@ export const NAMESPACES: WatchSpec<Namespace> = {
   transform(namespace) {
     const { name, labels, annotations } = namespace.metadata;
     const concerned = isAlwaysHeld(name) || (labels?.[Label.team] ?? annotations?.[Annotation.adopt]) !== undefined;
-    return concerned ? compact(namespace, isDeleting(namespace) ? ['status'] : [], 'all') : undefined;
+    // Our own entry is half of what a namespace takes in memory.
+    const managers = hasUnknownKeys(namespace) ? 'all' : 'others';
+    return concerned ? compact(namespace, isDeleting(namespace) ? ['status'] : [], managers) : undefined;
   },
   covers: isAlwaysHeld,
   indexes({ metadata }) {

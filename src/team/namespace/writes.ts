@@ -159,18 +159,24 @@ const OWN_LABELS: string[] = [
   Label.retainedFrom,
 ];
 
+/** Its name tells whose it is: ours, or the label that the API server adds to what we create. */
+const isKnownKey = (key: string): boolean => key.startsWith(`${GROUP}/`) || key === Label.namespaceName;
+
+/** Whether `ownsMetadata` may have to look for our own entry in the managedFields. */
+export function hasUnknownKeys({ metadata: { labels, annotations } }: Namespace): boolean {
+  return !Object.keys({ ...labels, ...annotations }).every(isKnownKey);
+}
+
 /** The labels and annotations that leave the namespace when they are not declared: our own, and the ones that we put there for the team. */
 export function ownsMetadata(namespace: Namespace, team: TeamSpace): OwnsMetadata {
   const applied = team.status?.namespaceUID === namespace.metadata.uid ? lastApplied(team) : undefined;
   return (field, key) => {
-    if (key.startsWith(`${GROUP}/`)) {
+    if (isKnownKey(key)) {
       // `protect` sees to the protection.
       return field === 'labels'
         ? OWN_LABELS.includes(key) && key !== Label.protected
         : key === Annotation.releasedBy || key === Annotation.parentNamespace || isRuleMark(key);
     }
-    // The API server adds this label to what we create.
-    if (key === Label.namespaceName) return false;
     if (entry(applied?.namespaceMetadata?.[field], key) !== undefined) return true;
     if (key === Label.podSecurity && applied?.podSecurity) return true;
     return sameJson(writersOf(namespace, ['metadata', field, key]), [FIELD_MANAGER]);

@@ -5,6 +5,7 @@ import { teamSetup } from '../../../../src/controllers/teamspace/observe.js';
 import { childWatch } from '../../../../src/informers/objects.js';
 import { NAMESPACES, TEAMS } from '../../../../src/informers/watches.js';
 import { TEAM_QUOTA } from '../../../../src/team/model/children.js';
+import { ownsMetadata } from '../../../../src/team/namespace/writes.js';
 import { core, team } from '../../../support/objects.js';
 
 // A relist tells of a change only for what is held, so consent has to be among it.
@@ -15,6 +16,20 @@ test.each([
   ['unrelated', { labels: { tier: 'gold' } }, false],
 ])('namespace %s with %j is held: %p', (name, metadata, held) => {
   expect(NAMESPACES.transform(core('Namespace', name, metadata)) !== undefined).toBe(held);
+});
+
+test.each([
+  ['labels', 'tier', true],
+  ['annotations', 'example.com/owner', true],
+  ['labels', 'kubernetes.io/metadata.name', false],
+  ['labels', 'platform.labhub.io/parent', true],
+  ['annotations', 'platform.labhub.io/origin', false],
+])('what is held of a namespace tells whether its %s may lose %s, which we wrote: %p', (field, key, owns) => {
+  const fieldsV1 = { 'f:metadata': { [`f:${field}`]: { [`f:${key}`]: {} } } };
+  const managedFields = [{ manager: 'teamspace', operation: 'Apply', fieldsV1 }];
+  const held = NAMESPACES.transform(core('Namespace', 'team-a', { uid: 'u', [field]: { [key]: 'x' }, managedFields }));
+  expect(ownsMetadata(held, team('a'))(field, key)).toBe(owns);
+  expect(held.metadata.managedFields).toEqual(['tier', 'example.com/owner'].includes(key) ? managedFields : undefined);
 });
 
 const child = (parent, metadata = {}) => team('c', { parent }, { uid: 'first', generation: 1, ...metadata });
