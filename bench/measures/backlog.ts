@@ -99,6 +99,7 @@ export async function scale(rounds = ROUNDS): Promise<Figure[]> {
       // The worker goes on to compare every team with what it should be.
       if (round === rounds - 1) await pause(20_000);
       peaks.push(process.memory('peak'));
+      progress(`a restart took ${restarts.at(-1)} s, at ${peaks.at(-1)} MiB`);
       await process.stop();
     }
   });

@@ -17,5 +17,5 @@ export function keepHeapSmall(): void {
 
 /** This much alone, for a command that pages through many objects and also has much to compute. */
 export function collectSooner(): void {
-  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--heap-growing-percent=20');
 }
