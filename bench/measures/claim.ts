@@ -9,7 +9,7 @@ import { keyOf, type Metadata, type Stored } from '../../src/kube/objects.js';
 import { claimedName, claimLabels, type ClaimMark } from '../../src/team/model/claim.js';
 import { pause } from '../../src/util/async.js';
 import { addFinalizer, apply, bareClient, orderFor, reportReady } from '../floor.js';
-import { Rig } from '../rig.js';
+import { Rig, teamName } from '../rig.js';
 import { type Figure, median, ROUNDS, timed } from '../stats.js';
 
 const TEAMS = 1000;
@@ -19,23 +19,24 @@ const GAP_MS = 350;
 const MEMBERS = [{ kind: 'Group', name: 'developers', role: 'edit' } as const];
 const ENFORCE = [{ op: 'copy', from: '/spec/hard', path: '/status/hard' }];
 
+type Medians = Record<'usable' | 'ready', number[]>;
+
 const addressOf = ({ parent, claim }: ClaimMark): Metadata => ({ name: claim, namespace: NAMESPACE_PREFIX + parent });
 
 export function claim(rounds = ROUNDS): Promise<Figure[]> {
   return Rig.use({}, async (rig) => {
     const spec = { members: MEMBERS, claims: { max: 2 * SAMPLES } };
-    const plain = await rig.createTeams(rounds, spec);
-    const withBudget = await rig.createTeams(
+    await rig.createTeams(rounds, spec);
+    await rig.createTeams(
       rounds,
       { ...spec, claims: { ...spec.claims, maxTTL: '1d' }, budget: { pods: 100 } },
       (index) => `budget-${index}`,
     );
     await rig.createTeams(TEAMS - 2 * rounds, {}, (index) => `other-${index}`);
-    const worker = rig.startWorker();
+    let worker = rig.startWorker();
     const { quotas } = await rig.settled(TEAMS);
     const [claims, bindings] = [await rig.watch(TEAMSPACE_CLAIM, {}), await rig.watch(ROLE_BINDING, {})];
     const send = await bareClient(rig);
-    await worker.idle(2);
 
     const usable = (mark: ClaimMark): Promise<void> => {
       const namespace = NAMESPACE_PREFIX + claimedName(mark);
@@ -73,34 +74,36 @@ export function claim(rounds = ROUNDS): Promise<Figure[]> {
       await reportReady(send, TEAMSPACE_CLAIM, addressOf(mark));
     };
 
-    /** For each parent, the median time until its claims are usable, and until they are Ready. */
-    const sample = async (
-      parents: TeamSpace[],
-      by: 'worker' | 'floor' | 'recorded',
-    ): Promise<Record<'usable' | 'ready', number[]>> => {
-      const medians = { usable: [] as number[], ready: [] as number[] };
-      for (const { metadata } of parents) {
-        const times: [number, number, void][] = [];
-        while (times.length < SAMPLES) {
-          const mark = { parent: metadata.name, claim: `${by}-${times.length}` };
-          await pause(GAP_MS);
-          const create = async (): Promise<void> => {
-            await rig.create(TEAMSPACE_CLAIM, addressOf(mark));
-            if (by !== 'worker') await serve(mark, by === 'recorded');
-          };
-          const last = by === 'floor' ? usable : ready;
-          times.push(await Promise.all([timed(() => usable(mark)), timed(() => last(mark)), create()]));
-        }
-        medians.usable.push(1000 * median(times.map(([first]) => first)));
-        medians.ready.push(1000 * median(times.map(([, second]) => second)));
+    const series = (): Medians => ({ usable: [], ready: [] });
+    const [ours, underBudget, floor, recorded] = [series(), series(), series(), series()];
+    /** Adds the median time until this parent's claims are usable, and until they are Ready. */
+    const sample = async (medians: Medians, parent: string, by: 'worker' | 'floor' | 'recorded'): Promise<void> => {
+      const times: [number, number, void][] = [];
+      while (times.length < SAMPLES) {
+        const mark = { parent, claim: `${by}-${times.length}` };
+        await pause(GAP_MS);
+        const create = async (): Promise<void> => {
+          await rig.create(TEAMSPACE_CLAIM, addressOf(mark));
+          if (by !== 'worker') await serve(mark, by === 'recorded');
+        };
+        const last = by === 'floor' ? usable : ready;
+        times.push(await Promise.all([timed(() => usable(mark)), timed(() => last(mark)), create()]));
       }
-      return medians;
+      medians.usable.push(1000 * median(times.map(([first]) => first)));
+      medians.ready.push(1000 * median(times.map(([, second]) => second)));
     };
 
-    const [ours, underBudget] = [await sample(plain, 'worker'), await sample(withBudget, 'worker')];
-    // Or it would serve the references' claims.
-    await worker.stop();
-    const [floor, recorded] = [await sample(plain, 'floor'), await sample(plain, 'recorded')];
+    // In turns, since a machine's speed drifts over minutes.
+    for (let round = 0; round < rounds; round++) {
+      if (round > 0) worker = rig.startWorker();
+      await worker.idle(2);
+      await sample(underBudget, `budget-${round}`, 'worker');
+      await sample(ours, teamName(round), 'worker');
+      // Or it would serve the references' claims.
+      await worker.stop();
+      await sample(floor, teamName(round), 'floor');
+      await sample(recorded, teamName(round), 'recorded');
+    }
     const figure = (measure: string, values: number[], references: number[], aim?: number): Figure => ({
       measure,
       unit: 'ms',
