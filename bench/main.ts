@@ -52,7 +52,9 @@ const MEASURES: Record<string, (rounds: number | undefined) => Promise<Figure[]>
 
 const command = new Command('npm run bench --')
   .addArgument(
-    new Argument('[measures...]', 'what to measure (default: all, in about two hours)').choices(Object.keys(MEASURES)),
+    new Argument('[measures...]', 'what to measure (default: all, in about three hours)').choices(
+      Object.keys(MEASURES),
+    ),
   )
   .option('--rounds <number>', `how often to repeat each (default: ${ROUNDS}, and 8 for backlog)`, Number)
   .parse();
