@@ -75,9 +75,10 @@ export const NAMESPACES: WatchSpec<Namespace> = {
   transform(namespace) {
     const { name, labels, annotations } = namespace.metadata;
     const concerned = isAlwaysHeld(name) || (labels?.[Label.team] ?? annotations?.[Annotation.adopt]) !== undefined;
+    if (!concerned) return undefined;
     // Our own entry is half of what a namespace takes in memory.
     const managers = hasUnknownKeys(namespace) ? 'all' : 'others';
-    return concerned ? compact(namespace, isDeleting(namespace) ? ['status'] : [], managers) : undefined;
+    return compact(namespace, isDeleting(namespace) ? ['status'] : [], managers);
   },
   covers: isAlwaysHeld,
   indexes({ metadata }) {
