@@ -86,5 +86,12 @@ export function keysAbove(amounts: ResourceList | undefined, limit: ResourceList
   return Object.keys(amounts ?? {}).filter((key) => amountOf(amounts, key) > amountOf(limit, key));
 }
 
+/** The keys of the quota `than` on which `limits` allows more. A key that a quota lacks is unlimited. */
+export function looserKeys(limits: ResourceList | undefined, than: ResourceList | undefined): string[] {
+  const isLooser = (key: string): boolean =>
+    entry(limits, key) === undefined || amountOf(limits, key) > amountOf(than, key);
+  return Object.keys(than ?? {}).filter(isLooser);
+}
+
 export const larger = (a: bigint, b: bigint): bigint => (a > b ? a : b);
 export const smaller = (a: bigint, b: bigint): bigint => (a < b ? a : b);

@@ -75,7 +75,7 @@ function isPatched({ added, path, live }: Difference): boolean {
 }
 
 /** With no drift, the object was not found at all. */
-function repairNote(object: KubeObject, drift?: readonly Difference[]): ActionNote {
+export function repairNote(object: KubeObject, drift?: readonly Difference[]): ActionNote {
   const fieldManagers = drift ? blame(object, drift) : [];
   const fields = drift?.slice(0, 5).map(({ path }) => formatPath(path));
   const what = fields ? `${fields.join(', ')} had been changed` : 'it had been deleted, or had lost its label';

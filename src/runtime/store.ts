@@ -28,6 +28,8 @@ export interface Change<T extends KubeObject = KubeObject> {
   object: Stored<T>;
   before?: Stored<T>;
   after?: Stored<T>;
+  /** A list found it, so `before` may be from before an outage. */
+  listed?: boolean;
 }
 
 /**
@@ -123,7 +125,7 @@ export class Store<T extends KubeObject = KubeObject> {
     const listed = new Set(items);
     for (const key of this.keys().filter((held) => !listed.has(held) && !isAhead(held, resourceVersion))) {
       const named = { apiVersion: kind.apiVersion, kind: kind.kind, metadata: { ...splitKey(key), resourceVersion } };
-      this.set(this.objects.get(key) ?? (named as Stored<T>), undefined);
+      this.set(this.objects.get(key) ?? (named as Stored<T>), undefined, true);
     }
     this.version = resourceVersion;
   }
@@ -134,7 +136,7 @@ export class Store<T extends KubeObject = KubeObject> {
     const changed = overflowed
       ? overflowed !== object.metadata.resourceVersion || this.fits(kept)
       : !sameJson(held, kept);
-    if (changed) this.set(object, kept);
+    if (changed) this.set(object, kept, true);
   }
 
   private update(object: Stored<T>): void {
@@ -161,7 +163,7 @@ export class Store<T extends KubeObject = KubeObject> {
     return (this.bytes.get(object?.metadata.namespace) ?? 0) + size <= NAMESPACE_BYTES;
   }
 
-  private set(object: Stored<T>, wanted: Stored<T> | undefined): void {
+  private set(object: Stored<T>, wanted: Stored<T> | undefined, listed?: boolean): void {
     const key = keyOf(object.metadata);
     const before = this.objects.get(key);
     const after = this.watch.bounded ? this.admit(key, before, wanted) : wanted;
@@ -176,7 +178,7 @@ export class Store<T extends KubeObject = KubeObject> {
     for (const name of joined.filter((index) => !left.includes(index))) {
       if (!this.index.get(name)?.push(key)) this.index.set(name, [key]);
     }
-    this.onChange?.({ object, before, after });
+    this.onChange?.({ object, before, after, listed });
   }
 
   /** Gives the object if its namespace has room for it, and otherwise notes its version. */

@@ -1,17 +1,17 @@
 /** The steps that take a team's namespace from what is there to what is desired, each in its phase. */
 import { findCondition } from '../api/conditions.js';
-import { Annotation, Label } from '../api/names.js';
+import { Annotation } from '../api/names.js';
 import { type Action, normal, noted, warning } from '../apply/actions.js';
 import { diffObject, type Pair } from '../apply/diff.js';
 import { describeDifference, findDrift } from '../apply/drift.js';
 import type { Execution } from '../apply/execute.js';
 import { progressing, type Readiness, stalled } from '../apply/status.js';
-import { describeObject, isDeleting, type Stored } from '../kube/objects.js';
+import { describeObject } from '../kube/objects.js';
 import { ifPresent } from '../kube/read.js';
-import { filterKeys, sameJson } from '../util/json.js';
+import { sameJson } from '../util/json.js';
 import { enforceQuota } from './budget/share.js';
 import type { Desired } from './desire.js';
-import { TEAM_ISOLATION, TEAM_QUOTA, type TeamChildKind } from './model/children.js';
+import { TEAM_ISOLATION, TEAM_QUOTA } from './model/children.js';
 import { isAccess, isRequesterBinding } from './model/members.js';
 import { targetNamespace } from './model/spec.js';
 import { ownsMetadata } from './namespace/writes.js';
@@ -75,20 +75,6 @@ export function diff({ team, claim, target }: Observed, resolved: Resolved, desi
     prune: held ? [] : [...children('prune'), ...declared('leaving')],
     access: [...children('access'), ...(held ? [] : declared('access'))],
   };
-}
-
-/**
- * Puts a deleted limit back as it was. For a team that was as declared and had nothing else to do, a plan would make the
- * same. Access, and what is temporary, come back only by a plan.
- */
-export function restoreLimit(kind: TeamChildKind, deleted: Stored): Action[] | undefined {
-  const { name, namespace, labels, annotations } = deleted.metadata;
-  const team = labels?.[Label.team];
-  if (name !== kind.name || !team || isDeleting(deleted) || annotations?.[Annotation.unraised]) return undefined;
-  const metadata = { name, namespace, labels: { [Label.team]: team } };
-  const body = filterKeys(deleted, (field) => kind.body.includes(field));
-  const desired = { apiVersion: kind.apiVersion, kind: kind.kind, metadata, ...body };
-  return diffObject({ kind, desired }, { resync: false, repair: true, guarded: true });
 }
 
 /** Every action has succeeded, and yet something is not as declared. */

@@ -211,6 +211,27 @@ describe('repair', () => {
     }
   });
 
+  test('lowers a raised quota with a patch, and still follows the spec afterwards', async () => {
+    await cluster.startWorker();
+    await cluster.readyTeam('raised', { quota: { secrets: 3 } });
+    const address = { name: 'team-quota', namespace: 'team-raised' };
+    const read = () => cluster.admin.get(RESOURCE_QUOTA, address.name, address.namespace);
+    // An edit that finds the team busy takes the plan, which applies.
+    await eventually(async () => {
+      await cluster.edit(RESOURCE_QUOTA, address, { spec: { hard: { pods: '999', secrets: null } } });
+      await cluster.sees(RESOURCE_QUOTA, address.name, address.namespace, {
+        spec: { hard: { pods: '4', secrets: '3' } },
+      });
+      const patched = expect.objectContaining({ manager: 'teamspace', operation: 'Update' });
+      expect((await read()).metadata.managedFields).toContainEqual(patched);
+    });
+    await cluster.event('raised', 'Repaired', /spec.hard.pods.* had been changed by someone/);
+
+    await cluster.editTeam('raised', { pods: 6, quota: null });
+    await cluster.reaches('raised');
+    expect((await read()).spec.hard).toEqual({ pods: '6', 'requests.cpu': '1' });
+  });
+
   test('leaves deleted limits away while the team is suspended, and does not bring back a changed one', async () => {
     await cluster.startWorker();
     await cluster.readyTeam('still', SPEC);

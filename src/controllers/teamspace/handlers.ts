@@ -23,12 +23,12 @@ import {
 import type { Namespace } from '../../kube/builtin.js';
 import { isKind } from '../../kube/kinds.js';
 import { isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
-import { restoreLimit } from '../../team/diff.js';
 import { TEAM_CHILDREN, type TeamChildKind } from '../../team/model/children.js';
 import { type Access, isAccess } from '../../team/model/members.js';
 import { targetNamespace } from '../../team/model/spec.js';
 import { digestOf, originOfObject } from '../../team/objects/marks.js';
 import { currentUse } from '../../team/quota/usage.js';
+import { restoreLimit } from '../../team/restore.js';
 import { entry, sameJson } from '../../util/json.js';
 import { hostRequests } from './hosts.js';
 import type { TeamSetup } from './observe.js';
@@ -129,17 +129,18 @@ function volumeRequests({ object, before }: Change, stores: Stores): Request[] {
   return requestAll(exposed, CHILD_EVENT);
 }
 
-function childRequests(kind: TeamChildKind, { object, before, after }: Change, stores: Stores): Request[] {
+function childRequests(kind: TeamChildKind, { object, before, after, listed }: Change, stores: Stores): Request[] {
   if (!isOfInterest(kind, object)) return [];
   const teams = teamsIn(stores, byNamespace(object.metadata.namespace ?? ''));
   const ours = (child: KubeObject): unknown[] => {
     const { labels, ownerReferences, annotations } = child.metadata;
     return [labels, ownerReferences, originOfObject(child) && annotations, ...kind.body.map((field) => child[field])];
   };
-  // One that a list found to be gone is known only as it was held, which may be from before an outage.
-  if (before && !after && object !== before)
-    return requestAll(teams, { ...CHILD_EVENT, undo: restoreLimit(kind, before) });
-  if (!before || !after || !sameJson(ours(before), ours(after))) return requestAll(teams, CHILD_EVENT);
+  if (!before || !after || !sameJson(ours(before), ours(after)))
+    return requestAll(teams, {
+      ...CHILD_EVENT,
+      undo: before && !listed ? restoreLimit(kind, before, after) : undefined,
+    });
   // A quota's status changes with every pod. Most changes leave nothing to report, or are not yet due.
   const outdated = ({ status }: TeamSpace): boolean =>
     (status?.applied?.burst !== undefined && !sameJson(before.status, after.status)) ||

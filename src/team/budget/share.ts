@@ -5,6 +5,7 @@ import {
   canonicalResources,
   formatAmount,
   keysAbove,
+  looserKeys,
   quantityOf,
   type ResourceList,
   resourcesFor,
@@ -133,10 +134,8 @@ export function withinShare(
 export function enforceQuota({ desired, live }: Pair, share: Share | undefined): { before: Action[]; after: Action[] } {
   const [wanted, found] = [desired, live] as (Stored<ResourceQuota> | undefined)[];
   const hard = wanted?.spec?.hard ?? {};
-  const looser = (limits: ResourceList | undefined): string[] =>
-    Object.keys(hard).filter((key) => entry(limits, key) === undefined || amountOf(limits, key) > amountOf(hard, key));
   if (!wanted) return { before: fence(found, share), after: [] };
-  const lowering = found ? looser(found.spec?.hard) : [];
+  const lowering = found ? looserKeys(found.spec?.hard, hard) : [];
   const value = { ...found?.status?.hard, ...filterKeys(hard, (key) => lowering.includes(key)) };
   // Neither can loosen anything by landing late.
   const lower = writeStatus(
@@ -146,7 +145,7 @@ export function enforceQuota({ desired, live }: Pair, share: Share | undefined):
   );
   return {
     before: [...fence(found, share, hard), ...(lowering.length > 0 ? [lower] : [])],
-    after: lowering.length > 0 || looser(found?.status?.hard).length > 0 ? [followSpec(wanted)] : [],
+    after: lowering.length > 0 || looserKeys(found?.status?.hard, hard).length > 0 ? [followSpec(wanted)] : [],
   };
 }
 

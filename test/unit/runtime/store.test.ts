@@ -29,6 +29,22 @@ test("the watch's echo of our own write is no change", () => {
   expect(changes).toEqual([object('a', 5)]);
 });
 
+test('a change says whether a list found it', async () => {
+  const store = newStore();
+  await list(store, [object('gone', 1), object('a', 2)], '5');
+  const changes = [];
+  store.onChange = ({ object: { metadata }, listed = false }) => changes.push([metadata.name, listed]);
+  await list(store, [object('a', 6, 'other')], '7');
+  store.observe(object('a', 8), false);
+  store.observe(object('a', 9), true);
+  expect(changes).toEqual([
+    ['a', true],
+    ['gone', true],
+    ['a', false],
+    ['a', false],
+  ]);
+});
+
 test('a list yields to what happened while it was read, and to nothing else, as etcd may have been rewound', async () => {
   const store = newStore();
   await list(store, [object('gone', 1), object('a', 2), object('late', 3)], '5');

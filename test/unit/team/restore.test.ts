@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { Annotation } from '../../../src/api/names.js';
-import { restoreLimit } from '../../../src/team/diff.js';
+import { restoreLimit } from '../../../src/team/restore.js';
 import { TEAM_BINDING, TEAM_ISOLATION, TEAM_QUOTA } from '../../../src/team/model/children.js';
 
 const labels = { 'platform.labhub.io/teamspace': 'shop' };
@@ -33,4 +33,37 @@ test.each([
   ['a quota that an overlay had changed', TEAM_QUOTA, { annotations: { [Annotation.unraised]: '{"pods":"2"}' } }],
 ])('%s is left to the plan', (_, kind, metadata) => {
   expect(restoreLimit(kind, deleted(kind, metadata))).toBeUndefined();
+});
+
+const quota = (hard, metadata = {}, more = {}) => ({ ...deleted(TEAM_QUOTA, metadata), spec: { hard, ...more } });
+
+test.each([
+  ['a raised amount', quota({ pods: '9' }), { op: 'add', path: '/spec/hard/pods', value: '4' }],
+  ['a removed key', quota({}), { op: 'add', path: '/spec/hard/pods', value: '4' }],
+  ['an added scope', quota({ pods: '4' }, {}, { scopeSelector: {} }), { op: 'remove', path: '/spec/scopeSelector' }],
+])('%s is undone only in that quota, and while it has that spec', (_, live, operation) => {
+  const [action, ...rest] = restoreLimit(TEAM_QUOTA, quota({ pods: '4' }), live);
+  expect([action.anyVersion, action.event.reason, rest]).toEqual([true, 'Repaired', []]);
+  expect(action.operations).toEqual([
+    { op: 'test', path: '/metadata/uid', value: 'u' },
+    { op: 'test', path: '/spec', value: live.spec },
+    operation,
+  ]);
+});
+
+test.each([
+  ['was lowered', quota({ pods: '1' })],
+  ['gained a key', quota({ pods: '9', secrets: '0' })],
+  ['was only respelled', quota({ pods: '4000m' })],
+  ['was given to another team', quota({ pods: '9' }, { labels: { 'platform.labhub.io/teamspace': 'other' } })],
+  ['was raised by an overlay', quota({ pods: '9' }, { annotations: { [Annotation.unraised]: '{"pods":"4"}' } })],
+  ['is being deleted', quota({ pods: '9' }, { deletionTimestamp: '2026-01-01T00:00:00Z' })],
+])('a quota that %s is left to the plan', (_, live) => {
+  expect(restoreLimit(TEAM_QUOTA, quota({ pods: '4' }), live)).toBeUndefined();
+});
+
+test('an edited NetworkPolicy is left to the plan', () => {
+  expect(
+    restoreLimit(TEAM_ISOLATION, deleted(TEAM_ISOLATION), { ...deleted(TEAM_ISOLATION), spec: {} }),
+  ).toBeUndefined();
 });
