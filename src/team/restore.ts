@@ -4,6 +4,7 @@
  */
 import { Annotation, Label } from '../api/names.js';
 import { looserKeys } from '../api/resource-list.js';
+import type { TeamSpace } from '../api/teamspace.js';
 import type { Action } from '../apply/actions.js';
 import { diffObject, repairNote } from '../apply/diff.js';
 import { findDrift, undo } from '../apply/drift.js';
@@ -11,19 +12,30 @@ import type { ResourceQuota } from '../kube/builtin.js';
 import { isDeleting, type PatchOperation, type Stored } from '../kube/objects.js';
 import { filterKeys } from '../util/json.js';
 import { TEAM_QUOTA, type TeamChildKind } from './model/children.js';
+import { hardLimits, lastApplied } from './model/spec.js';
 
 /** Puts a limit back as it `was`, before it was deleted or became `live`. Unset if that is left to the plan. */
-export function restoreLimit(kind: TeamChildKind, was: Stored, live?: Stored): Action[] | undefined {
+export function restoreLimit(team: TeamSpace, kind: TeamChildKind, was: Stored, live?: Stored): Action[] | undefined {
   const { name, namespace, labels } = was.metadata;
-  const team = labels?.[Label.team];
-  const isTemporary = (one?: Stored): unknown =>
-    one && (isDeleting(one) || one.metadata.annotations?.[Annotation.unraised]);
-  if (name !== kind.name || !team || [was, live].some(isTemporary)) return undefined;
-  const metadata = { name, namespace, labels: { [Label.team]: team } };
+  const isOurs = name === kind.name && labels?.[Label.team] === team.metadata.name;
+  if (!isOurs || isTemporary(was) || (live && isTemporary(live))) return undefined;
+  const metadata = { name, namespace, labels: { [Label.team]: team.metadata.name } };
   const body = filterKeys(was, (field) => kind.body.includes(field));
   const desired = { apiVersion: kind.apiVersion, kind: kind.kind, metadata, ...body };
   if (!live) return diffObject({ kind, desired }, { resync: false, repair: true, guarded: true });
-  return kind === TEAM_QUOTA ? lowerAgain(desired, live) : undefined;
+  // The quota of a team that shares a budget is lowered in its status first.
+  return kind === TEAM_QUOTA && !team.status?.share && isApplied(team, desired) ? lowerAgain(desired, live) : undefined;
+}
+
+function isTemporary(limit: Stored): boolean {
+  return isDeleting(limit) || limit.metadata.annotations?.[Annotation.unraised] !== undefined;
+}
+
+/** A reconcile that read live may have accepted a raise which the watch tells of only now. */
+function isApplied(team: TeamSpace, { spec }: ResourceQuota): boolean {
+  const applied = lastApplied(team);
+  const hard = applied && hardLimits(applied);
+  return looserKeys(hard, spec?.hard).length + looserKeys(spec?.hard, hard).length === 0;
 }
 
 /**

@@ -137,10 +137,11 @@ function childRequests(kind: TeamChildKind, { object, before, after, listed }: C
     return [labels, ownerReferences, originOfObject(child) && annotations, ...kind.body.map((field) => child[field])];
   };
   if (!before || !after || !sameJson(ours(before), ours(after)))
-    return requestAll(teams, {
+    return teams.map((team) => ({
+      key: team.metadata.name,
       ...CHILD_EVENT,
-      undo: before && !listed ? restoreLimit(kind, before, after) : undefined,
-    });
+      undo: before && !listed ? restoreLimit(team, kind, before, after) : undefined,
+    }));
   // A quota's status changes with every pod. Most changes leave nothing to report, or are not yet due.
   const outdated = ({ status }: TeamSpace): boolean =>
     (status?.applied?.burst !== undefined && !sameJson(before.status, after.status)) ||

@@ -49,18 +49,23 @@ test.each([
   expect(keys.includes('p')).toBe(wakesParent);
 });
 
-test.each([
-  ['a watch event', (held) => ({ ...held }), true],
-  ['a list, which does not say what it was at its end', (held) => held, false],
-])('a deleted quota that is told of by %s', (_, told, isUndone) => {
-  const labels = { 'platform.labhub.io/teamspace': 'a' };
-  const before = core(
+const quota = (pods) =>
+  core(
     'ResourceQuota',
     'team-quota',
-    { namespace: 'team-a', labels },
-    { spec: { hard: { pods: '4' } } },
+    { namespace: 'team-a', labels: { 'platform.labhub.io/teamspace': 'a' } },
+    { spec: { hard: { pods } } },
   );
+
+test.each([
+  ['deleted', 'the watch', undefined, true],
+  ['deleted', 'a list', undefined, false],
+  ['raised', 'the watch', quota('9'), true],
+  ['raised', 'a list', quota('9'), false],
+])('a quota that is %s, as %s tells', (_, source, after, isUndone) => {
+  const owner = { ...team('a'), status: { applied: { pods: 4, cpu: 'unlimited' } } };
+  const change = { object: after ?? quota('4'), before: quota('4'), after, listed: source === 'a list' };
   const { requests } = teamHandlers(teamSetup(DEFAULT_OPTIONS)).find(({ watch }) => watch === childWatch(TEAM_QUOTA));
-  const asked = requests({ object: told(before), before }, { store: () => ({ byIndex: () => [team('a')] }) });
+  const asked = requests(change, { store: () => ({ byIndex: () => [owner] }) });
   expect(asked.map(({ key, undo }) => [key, undo !== undefined])).toEqual([['a', isUndone]]);
 });
