@@ -20,6 +20,11 @@ export type Limits = Record<Priority, number>;
 export const SLOW_MS = 1000;
 /** Of each priority, this many times its limit may be slow. More would pile work onto a server that is overloaded. */
 const SLOW_FACTOR = 4;
+/**
+ * In one turn of the event loop, unless they are events. A reconcile that finds nothing to do never waits, so many in a
+ * row would shut out the watches and the Lease, whose requests need several turns each.
+ */
+const STARTS_PER_TURN = 2;
 /** Further keys are dropped, and left to the next pass. */
 const WAITING_PER_TENANT = 20_000;
 
@@ -57,6 +62,7 @@ export class WorkQueue {
   private readonly timers = new Map<string, { due: number; timer: NodeJS.Timeout }>();
   private closed = false;
   private dispatchPending = false;
+  private startedInTurn = 0;
   private nextTurn?: NodeJS.Immediate;
   private slowTimer?: NodeJS.Timeout;
   private onDrained?: () => void;
@@ -136,12 +142,15 @@ export class WorkQueue {
       const [lane, limit] = [this.lanes[priority], this.limits[priority]];
       // A tenant that is put back at the end comes round again in this very loop.
       for (const [tenant, keys] of lane) {
+        if (this.startedInTurn >= (priority === 'event' ? limit : STARTS_PER_TURN)) break;
         if (count(({ since }) => since > slowBefore) >= limit) break;
         if (count((run) => run.priority === priority) >= limit * (1 + SLOW_FACTOR)) break;
         if (count((run) => run.tenant === tenant) >= this.tenancy.running) continue;
         const [key] = keys;
         lane.delete(tenant);
         lane.set(tenant, keys);
+        this.startedInTurn++;
+        this.dispatchInNextTurn();
         void this.start(key as string);
       }
     }
@@ -166,9 +175,14 @@ export class WorkQueue {
     const again = this.waiting.get(key);
     if (again) this.joinLane(key, again);
     if (this.running.size === 0) this.onDrained?.();
-    // Reconciles that find nothing to do never wait, and thousands in a row would shut out the watches and the Lease.
-    // One dispatch for each turn of the event loop: with one for each run, every turn would start many times the last.
-    this.nextTurn ??= setImmediate(() => ((this.nextTurn = undefined), this.dispatch()));
+    this.dispatchInNextTurn();
+  }
+
+  private dispatchInNextTurn(): void {
+    this.nextTurn ??= setImmediate(() => {
+      [this.nextTurn, this.startedInTurn] = [undefined, 0];
+      this.dispatch();
+    });
   }
 
   private joinLane(key: string, { tenant, priority }: Entry): void {

@@ -19,7 +19,7 @@ function queueOf(limits = { event: 1, access: 1, bulk: 1, pass: 1 }, duration = 
 }
 
 describe('the queue', () => {
-  test('starts no more than its limit in a turn of the event loop, though no run waits for anything', async () => {
+  test('starts two keys in a turn of the event loop, though no run waits for anything', async () => {
     jest.useRealTimers();
     let runs = 0;
     const queue = new WorkQueue(async () => void runs++, { event: 4, access: 4, bulk: 4, pass: 4 });
@@ -29,8 +29,25 @@ describe('the queue', () => {
       await new Promise((resolve) => setImmediate(resolve));
       perTurn.push(runs - before);
     }
-    // The first turn has the dispatch of `add` too.
-    expect(Math.max(...perTurn.slice(2))).toBe(4);
+    // The first count has the dispatch of `add` too.
+    expect(Math.max(...perTurn.slice(2))).toBe(2);
+  });
+
+  test('starts no more however many keys are added in one turn, but keeps no event waiting', async () => {
+    jest.useRealTimers();
+    const runs = [];
+    const limits = { event: 8, access: 4, bulk: 4, large: 4, pass: 4 };
+    const queue = new WorkQueue(async ({ key }) => void runs.push(key), limits);
+    const letRunsEnd = () => new Promise((resolve) => process.nextTick(resolve));
+    for (let key = 0; key < 100; key++) {
+      queue.add(String(key), 'bulk');
+      await letRunsEnd();
+    }
+    queue.add('repair', 'event');
+    await letRunsEnd();
+    expect(runs).toEqual(['0', '1', 'repair']);
+    while (queue.busy) await new Promise((resolve) => setImmediate(resolve));
+    expect(runs).toHaveLength(101);
   });
 
   test('lets a small key go ahead of large ones, which take few slots, unless an event is about one', async () => {
