@@ -70,7 +70,10 @@ export class LeaderElector {
   }
 
   private async keepRenewing(term: AbortController): Promise<void> {
-    for (await pause(RETRY_MS, term.signal); !term.signal.aborted; await pause(RETRY_MS, term.signal)) {
+    let due = pause(RETRY_MS, term.signal);
+    for (await due; !term.signal.aborted; await due) {
+      // A renewal counts from its start, so the wait does too: slow answers then leave time to repeat one that is lost.
+      due = pause(RETRY_MS, term.signal);
       if (this.isHeld()) await this.claim();
       if (!this.isHeld()) term.abort(new Error('this worker is no longer the leader'));
     }

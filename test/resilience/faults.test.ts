@@ -244,3 +244,17 @@ test('verify is unknown about a WebApp while its kind is not served', async () =
     await eventually(() => cluster.remove(WEBAPP, 'shop', 'default'));
   }
 });
+
+test('a leader whose renewals are slow stays the leader when one of them gets no answer', async () => {
+  const worker = cluster.launch(...flags);
+  await worker.logged(/^reconciling teamspaces/, 60_000);
+  let renewals = 0;
+  proxy.intercept = ({ request, forward }) => {
+    if (!request.url.includes('/leases/')) return forward();
+    if (request.method !== 'PUT' || ++renewals !== 2) setTimeout(forward, 1250);
+  };
+  await eventually(() => expect(renewals).toBeGreaterThan(3), 60_000);
+  expect(worker.log.filter(({ msg }) => /the Lease/.test(msg))).toEqual([
+    expect.objectContaining({ msg: expect.stringContaining('cannot use the Lease') }),
+  ]);
+});
