@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { findCondition, isReady } from '../api/conditions.js';
 import { Label } from '../api/names.js';
@@ -170,7 +171,17 @@ export function exposeMetrics(manager: Manager, client: KubeClient, labelKeys: s
     ['team', 'namespace'],
     deletions,
   );
-  return () => registry.metrics();
+  return () => render(registry);
+}
+
+/** One metric in each turn of the event loop: all at once take seconds in a large fleet, while repairs and the Lease wait. */
+async function render(registry: Registry): Promise<string> {
+  const parts: string[] = [];
+  for (const { name } of registry.getMetricsAsArray()) {
+    await setImmediate();
+    parts.push(await registry.getSingleMetricAsString(name));
+  }
+  return `${parts.join('\n\n')}\n`;
 }
 
 /** Unset until namespaces were first listed. After that a stale store serves too, so that an outage moves no team's use. */
