@@ -1,4 +1,4 @@
-import { Chart } from 'cdk8s';
+import { ApiObject, Chart } from 'cdk8s';
 import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import type { InstallProps } from '../src/api/installation.js';
@@ -16,7 +16,7 @@ import { TEAMSPACE_CLAIM } from '../src/api/teamspace-claim.js';
 import { TEAMSPACE_REQUEST } from '../src/api/teamspace-request.js';
 import { NEVER_PRUNED } from '../src/api/tracking.js';
 import { WEBAPP } from '../src/api/webapp.js';
-import { CLUSTER_ROLE } from '../src/kube/builtin.js';
+import { CLUSTER_ROLE, FLOW_SCHEMA, LEASE } from '../src/kube/builtin.js';
 import { groupOf, type Kind } from '../src/kube/kinds.js';
 import { INSTALLATION_LABELS, resolveOptions } from './options.js';
 import {
@@ -32,7 +32,7 @@ import {
   SOURCE_PERMISSIONS,
 } from './permissions.js';
 
-/** The worker's namespace, account and rights, and the roles that let teams use WebApps and claims. */
+/** The worker's namespace, account, rights and priority, and the roles that let teams use WebApps and claims. */
 export class RbacChart extends Chart {
   constructor(scope: Construct, id: string, props?: InstallProps) {
     super(scope, id, { labels: INSTALLATION_LABELS });
@@ -62,6 +62,7 @@ export class RbacChart extends Chart {
       });
     };
     grant('', namespace, NAMESPACE_PERMISSIONS);
+    this.prioritizeLease(namespace);
     new k8s.KubeNamespace(this, 'members-namespace', {
       metadata: { name: MEMBERS_NAMESPACE, annotations: NEVER_PRUNED },
     });
@@ -79,6 +80,27 @@ export class RbacChart extends Chart {
     this.aggregated(`${name}-request-view`, 'view', [permit(TEAMSPACE_REQUEST, READ)]);
     if (options.webapps) this.aggregate('webapp', WEBAPP, ['scale']);
     if (options.claims) this.aggregate('claim', TEAMSPACE_CLAIM);
+  }
+
+  /**
+   * A busy API server queues all of an account's requests together, so the Lease would lapse behind the worker's own
+   * work. Kubernetes' controllers have this priority level for the same reason.
+   */
+  private prioritizeLease(namespace: string): void {
+    const subjects = [{ kind: 'ServiceAccount', serviceAccount: { name: WORKER_NAME, namespace } }];
+    const resourceRules = [{ ...permit(LEASE, ['get', 'create', 'update']), namespaces: [namespace] }];
+    // cdk8s-plus-28 has only the beta versions of this kind.
+    new ApiObject(this, 'leader-election', {
+      apiVersion: FLOW_SCHEMA.apiVersion,
+      kind: FLOW_SCHEMA.kind,
+      metadata: { name: `${WORKER_NAME}-leader-election` },
+      spec: {
+        priorityLevelConfiguration: { name: 'leader-election' },
+        matchingPrecedence: 200,
+        distinguisherMethod: { type: 'ByUser' },
+        rules: [{ subjects, resourceRules }],
+      },
+    });
   }
 
   /** Lets viewers read the kind, and editors manage it. Kubernetes folds `view` into `edit`, and `edit` into `admin`. */

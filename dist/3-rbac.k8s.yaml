@@ -444,6 +444,36 @@ subjects:
     name: teamspace
     namespace: teamspace-system
 ---
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: FlowSchema
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-leader-election
+spec:
+  distinguisherMethod:
+    type: ByUser
+  matchingPrecedence: 200
+  priorityLevelConfiguration:
+    name: leader-election
+  rules:
+    - resourceRules:
+        - apiGroups:
+            - coordination.k8s.io
+          namespaces:
+            - teamspace-system
+          resources:
+            - leases
+          verbs:
+            - get
+            - create
+            - update
+      subjects:
+        - kind: ServiceAccount
+          serviceAccount:
+            name: teamspace
+            namespace: teamspace-system
+---
 apiVersion: v1
 kind: Namespace
 metadata:

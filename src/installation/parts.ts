@@ -21,6 +21,7 @@ const REMOVABLE: Kind[] = [
   builtin.ROLE_BINDING,
   builtin.ROLE,
   builtin.SERVICE_ACCOUNT,
+  builtin.FLOW_SCHEMA,
   ...POLICIES,
   builtin.LEASE,
 ];

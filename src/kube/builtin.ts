@@ -70,6 +70,7 @@ export const INGRESS_CLASS = defineKind('networking.k8s.io/v1', 'IngressClass');
 export const STORAGE_CLASS = defineKind('storage.k8s.io/v1', 'StorageClass');
 export const PRIORITY_CLASS = defineKind('scheduling.k8s.io/v1', 'PriorityClass');
 export const LEASE = defineKind<Lease>('coordination.k8s.io/v1', 'Lease');
+export const FLOW_SCHEMA = defineKind('flowcontrol.apiserver.k8s.io/v1', 'FlowSchema');
 export const ROLE = defineKind<Role>(RBAC, 'Role');
 export const ROLE_BINDING = defineKind<RoleBinding>(RBAC, 'RoleBinding');
 export const CLUSTER_ROLE = defineKind(RBAC, 'ClusterRole');

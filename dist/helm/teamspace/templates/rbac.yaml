@@ -478,6 +478,36 @@ subjects:
     name: teamspace
     namespace: {{ toJson $options.namespace }}
 ---
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: FlowSchema
+metadata:
+  labels:
+    app.kubernetes.io/part-of: teamspace
+  name: teamspace-leader-election
+spec:
+  distinguisherMethod:
+    type: ByUser
+  matchingPrecedence: 200
+  priorityLevelConfiguration:
+    name: leader-election
+  rules:
+    - resourceRules:
+        - apiGroups:
+            - coordination.k8s.io
+          namespaces:
+            - {{ toJson $options.namespace }}
+          resources:
+            - leases
+          verbs:
+            - get
+            - create
+            - update
+      subjects:
+        - kind: ServiceAccount
+          serviceAccount:
+            name: teamspace
+            namespace: {{ toJson $options.namespace }}
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
