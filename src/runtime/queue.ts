@@ -21,8 +21,8 @@ export const SLOW_MS = 1000;
 /** Of each priority, this many times its limit may be slow. More would pile work onto a server that is overloaded. */
 const SLOW_FACTOR = 4;
 /**
- * In one turn of the event loop, unless they are events. A reconcile that finds nothing to do never waits, so many in a
- * row would shut out the watches and the Lease, whose requests need several turns each.
+ * In one turn of the event loop. A reconcile that finds nothing to do never waits, so many in a row would shut out the
+ * watches and the Lease, whose requests need several turns each. `event` and `access` may each start their limit besides.
  */
 const STARTS_PER_TURN = 2;
 /** Further keys are dropped, and left to the next pass. */
@@ -62,7 +62,7 @@ export class WorkQueue {
   private readonly timers = new Map<string, { due: number; timer: NodeJS.Timeout }>();
   private closed = false;
   private dispatchPending = false;
-  private startedInTurn = 0;
+  private startedInTurn = { event: 0, access: 0, rest: 0 };
   private nextTurn?: NodeJS.Immediate;
   private slowTimer?: NodeJS.Timeout;
   private onDrained?: () => void;
@@ -140,16 +140,17 @@ export class WorkQueue {
       [...this.running.values()].filter(matches).length;
     for (const priority of PRIORITIES) {
       const [lane, limit] = [this.lanes[priority], this.limits[priority]];
+      const group = priority === 'event' || priority === 'access' ? priority : 'rest';
       // A tenant that is put back at the end comes round again in this very loop.
       for (const [tenant, keys] of lane) {
-        if (this.startedInTurn >= (priority === 'event' ? limit : STARTS_PER_TURN)) break;
+        if (this.startedInTurn[group] >= (group === 'rest' ? STARTS_PER_TURN : limit)) break;
         if (count(({ since }) => since > slowBefore) >= limit) break;
         if (count((run) => run.priority === priority) >= limit * (1 + SLOW_FACTOR)) break;
         if (count((run) => run.tenant === tenant) >= this.tenancy.running) continue;
         const [key] = keys;
         lane.delete(tenant);
         lane.set(tenant, keys);
-        this.startedInTurn++;
+        this.startedInTurn[group]++;
         this.dispatchInNextTurn();
         void this.start(key as string);
       }
@@ -180,7 +181,8 @@ export class WorkQueue {
 
   private dispatchInNextTurn(): void {
     this.nextTurn ??= setImmediate(() => {
-      [this.nextTurn, this.startedInTurn] = [undefined, 0];
+      this.nextTurn = undefined;
+      this.startedInTurn = { event: 0, access: 0, rest: 0 };
       this.dispatch();
     });
   }

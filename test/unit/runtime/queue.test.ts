@@ -50,6 +50,16 @@ describe('the queue', () => {
     expect(runs).toHaveLength(101);
   });
 
+  test("takes access away in the free slots at once, while one tenant's events fill its own", async () => {
+    const runs = [];
+    const limits = { event: 12, access: 10, bulk: 8, large: 2, pass: 1 };
+    const queue = new WorkQueue(async ({ key }) => void (runs.push(key), await work()), limits);
+    for (let key = 0; key < 100; key++) queue.add(`noisy/${key}`, 'event');
+    for (const key of 'abcdefgh') queue.add(key, 'access');
+    await Promise.resolve();
+    expect(runs).toEqual(['noisy/0', 'noisy/1', 'noisy/2', 'noisy/3', ...'abcdef']);
+  });
+
   test('lets a small key go ahead of large ones, which take few slots, unless an event is about one', async () => {
     const runs = [];
     const limits = { event: 3, access: 3, bulk: 2, large: 1, pass: 1 };
