@@ -1,5 +1,5 @@
 /** A member leaves a class of 1,000 teams, against a bare client that makes the same writes. */
-import { NAMESPACE_PREFIX } from '../../src/api/names.js';
+import { MEMBERS_NAMESPACE, NAMESPACE_PREFIX } from '../../src/api/names.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { ROLE_BINDING } from '../../src/kube/builtin.js';
 import { keyOf } from '../../src/kube/objects.js';
@@ -20,10 +20,14 @@ export function revocation(rounds = ROUNDS): Promise<Figure[]> {
     const teams = await rig.createTeams(TEAMS, { className: 'all' });
     const send = await bareClient(rig);
     const holding = new Set<string>();
-    await rig.watch(ROLE_BINDING, {}, ({ object: { metadata }, after }) =>
-      after?.subjects?.some(({ name }) => name === 'leaves')
-        ? holding.add(keyOf(metadata))
-        : holding.delete(keyOf(metadata)),
+    // The bindings there only list the members, and give no access.
+    await rig.watch(
+      ROLE_BINDING,
+      { fieldSelector: `metadata.namespace!=${MEMBERS_NAMESPACE}` },
+      ({ object: { metadata }, after }) =>
+        after?.subjects?.some(({ name }) => name === 'leaves')
+          ? holding.add(keyOf(metadata))
+          : holding.delete(keyOf(metadata)),
     );
 
     const measure = async (
