@@ -108,6 +108,7 @@ export class ActiveController {
         undo,
         onWritten: (writtenKind, object, gone) => {
           written.add(object.metadata.resourceVersion);
+          this.controller.queue.progress(key);
           this.writeThrough(writtenKind, object, gone);
         },
       });

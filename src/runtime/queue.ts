@@ -16,7 +16,7 @@ export type Priority = (typeof PRIORITIES)[number];
 /** A key starts only while fewer than this many hold a slot, so a lower priority always leaves room for a higher. */
 export type Limits = Record<Priority, number>;
 
-/** A run that takes longer is waiting for something, such as a webhook, and no longer holds a slot. */
+/** A run that makes no progress for this long is waiting for something, such as a webhook, and no longer holds a slot. */
 export const SLOW_MS = 1000;
 /** Of each priority, this many times its limit may be slow. More would pile work onto a server that is overloaded. */
 const SLOW_FACTOR = 4;
@@ -52,17 +52,25 @@ interface Entry {
   resyncAt?: Priority;
 }
 
+interface Run extends Entry {
+  since: number;
+  progressAt: number;
+}
+
+/** Someone is waiting for these. */
+const isUrgent = (priority: Priority): boolean => priority === 'event' || priority === 'access';
+
 /** The waiting keys of each tenant. The tenant whose turn is next comes first. */
 type Lane = Map<string, Set<string>>;
 
 export class WorkQueue {
   private readonly waiting = new Map<string, Entry>();
   private readonly lanes = Object.fromEntries(PRIORITIES.map((each) => [each, new Map()])) as Record<Priority, Lane>;
-  private readonly running = new Map<string, Entry & { since: number }>();
+  private readonly running = new Map<string, Run>();
   private readonly timers = new Map<string, { due: number; timer: NodeJS.Timeout }>();
   private closed = false;
   private dispatchPending = false;
-  private startedInTurn = { event: 0, access: 0, rest: 0 };
+  private readonly startedInTurn = new Map<string, number>();
   private nextTurn?: NodeJS.Immediate;
   private slowTimer?: NodeJS.Timeout;
   private onDrained?: () => void;
@@ -103,6 +111,15 @@ export class WorkQueue {
     this.timers.set(key, { due, timer: setTimeout(fire, Math.min(delayMs, MAX_TIMER_MS)) });
   }
 
+  /**
+   * A write was answered, so the run keeps its slot: if a busy server is what makes it long, more runs would only add
+   * to the load. An urgent run gives way regardless, so that long ones cannot take all slots from a repair.
+   */
+  progress(key: string): void {
+    const run = this.running.get(key);
+    if (run && !isUrgent(run.priority)) run.progressAt = performance.now();
+  }
+
   /** Whether the key waits for more than a pass. */
   hasWork(key: string): boolean {
     return (this.waiting.get(key)?.priority ?? 'pass') !== 'pass';
@@ -136,29 +153,29 @@ export class WorkQueue {
     this.dispatchPending = false;
     if (this.closed) return;
     const slowBefore = performance.now() - SLOW_MS;
-    const count = (matches: (run: Entry & { since: number }) => boolean): number =>
-      [...this.running.values()].filter(matches).length;
+    const runs = (matches: (run: Run) => boolean): Run[] => [...this.running.values()].filter(matches);
+    const holdsSlot = ({ progressAt }: Run): boolean => progressAt > slowBefore;
     for (const priority of PRIORITIES) {
       const [lane, limit] = [this.lanes[priority], this.limits[priority]];
-      const group = priority === 'event' || priority === 'access' ? priority : 'rest';
+      const [group, starts] = isUrgent(priority) ? [priority, limit] : ['rest', STARTS_PER_TURN];
       // A tenant that is put back at the end comes round again in this very loop.
       for (const [tenant, keys] of lane) {
-        if (this.startedInTurn[group] >= (group === 'rest' ? STARTS_PER_TURN : limit)) break;
-        if (count(({ since }) => since > slowBefore) >= limit) break;
-        if (count((run) => run.priority === priority) >= limit * (1 + SLOW_FACTOR)) break;
-        if (count((run) => run.tenant === tenant) >= this.tenancy.running) continue;
+        const started = this.startedInTurn.get(group) ?? 0;
+        if (started >= starts || runs(holdsSlot).length >= limit) break;
+        if (runs((run) => run.priority === priority).length >= limit * (1 + SLOW_FACTOR)) break;
+        if (runs((run) => run.tenant === tenant).length >= this.tenancy.running) continue;
         const [key] = keys;
         lane.delete(tenant);
         lane.set(tenant, keys);
-        this.startedInTurn[group]++;
+        this.startedInTurn.set(group, started + 1);
         this.dispatchInNextTurn();
         void this.start(key as string);
       }
     }
     if (this.slowTimer || this.waiting.size === 0) return;
-    const next = [...this.running.values()].find(({ since }) => since > slowBefore);
-    if (next)
-      this.slowTimer = setTimeout(() => ((this.slowTimer = undefined), this.dispatch()), next.since - slowBefore + 1);
+    const next = Math.min(...runs(holdsSlot).map(({ progressAt }) => progressAt));
+    if (next < Infinity)
+      this.slowTimer = setTimeout(() => ((this.slowTimer = undefined), this.dispatch()), next - slowBefore + 1);
   }
 
   private async start(key: string): Promise<void> {
@@ -167,7 +184,8 @@ export class WorkQueue {
     this.leaveLane(key, entry);
     this.waiting.delete(key);
     this.cancelTimer(key);
-    this.running.set(key, { ...entry, since: performance.now() });
+    const since = performance.now();
+    this.running.set(key, { ...entry, since, progressAt: since });
     // What went ahead of a pass sends only what differs. The pass's applies follow in their turn.
     if (resyncAt && resyncAt !== priority) this.add(key, 'pass', true);
     if (priority === 'access') this.add(key, 'bulk');
@@ -182,7 +200,7 @@ export class WorkQueue {
   private dispatchInNextTurn(): void {
     this.nextTurn ??= setImmediate(() => {
       this.nextTurn = undefined;
-      this.startedInTurn = { event: 0, access: 0, rest: 0 };
+      this.startedInTurn.clear();
       this.dispatch();
     });
   }

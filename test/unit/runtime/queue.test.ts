@@ -135,6 +135,36 @@ describe('the queue', () => {
     expect(runs.at(-1)).toBe('healthy');
   });
 
+  test.each([
+    ['bulk', 1],
+    ['large', 1],
+    ['pass', 1],
+    ['access', 5],
+    ['event', 5],
+  ])('of long runs at priority %s whose writes are answered, starts %d for one slot', async (priority, started) => {
+    const { queue, runs } = queueOf({ event: 1, access: 1, bulk: 1, large: 1, pass: 1 }, () => 60_000);
+    const keys = [...'abcdefgh'];
+    for (const key of keys) queue.add(key, priority);
+    for (let write = 0; write < 20; write++) {
+      await advance(900);
+      for (const key of keys) queue.progress(key);
+    }
+    expect(runs).toHaveLength(started);
+  });
+
+  test('takes the slot from a key that hangs after some writes, though an older one goes on', async () => {
+    const { queue, runs } = queueOf({ event: 2, access: 2, bulk: 2, large: 2, pass: 2 }, () => 60_000);
+    for (const key of ['writes', 'hangs', 'next']) queue.add(key, 'bulk');
+    await advance(500);
+    for (const key of ['writes', 'hangs']) queue.progress(key);
+    await advance(400);
+    queue.progress('writes');
+    await advance(590);
+    expect(runs).toEqual(['writes', 'hangs']);
+    await advance(20);
+    expect(runs).toEqual(['writes', 'hangs', 'next']);
+  });
+
   test('takes access away in every key before it does the rest of any', async () => {
     const { queue, runs } = queueOf();
     queue.add('waiting', 'bulk');
