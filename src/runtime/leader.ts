@@ -85,15 +85,13 @@ export class LeaderElector {
     const client = this.client.within({ signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
     const { name, namespace, log } = this.options;
     try {
-      const current = await client.get(LEASE, name, namespace);
-      if (current) this.see(current);
-      const free = this.isFree(current);
-      if (free) {
-        this.see(await (current ? client.replace(LEASE, this.claimed(current)) : this.create(client)));
+      const ours = (await this.renew(client)) ?? (await this.take(client));
+      if (ours) {
+        this.see(ours);
         this.renewedAt = started;
       }
       this.problem = undefined;
-      return free;
+      return ours !== undefined;
     } catch (error) {
       // Another candidate was quicker.
       if (hasStatus(error, 409)) return false;
@@ -102,6 +100,20 @@ export class LeaderElector {
       this.problem = problem;
       return false;
     }
+  }
+
+  /** In one request, which counts on a busy server. It gives nothing if the Lease has changed since it was last seen. */
+  private async renew(client: KubeClient): Promise<Stored<Lease> | undefined> {
+    if (!this.seen || !this.isHeld()) return undefined;
+    const renewal = client.replace(LEASE, this.claimed(this.seen.lease));
+    return unlessRefused(renewal, ({ status }) => status === 404 || status === 409);
+  }
+
+  private async take(client: KubeClient): Promise<Stored<Lease> | undefined> {
+    const current = await client.get(LEASE, this.options.name, this.options.namespace);
+    if (current) this.see(current);
+    if (!this.isFree(current)) return undefined;
+    return current ? client.replace(LEASE, this.claimed(current)) : this.create(client);
   }
 
   /** A Lease that was deleted under a live holder still counts, because that holder does not know yet. */

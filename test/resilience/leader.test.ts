@@ -58,3 +58,28 @@ test('one worker leads at a time, and a standby follows one that stops, is pause
   await cluster.sees(RESOURCE_QUOTA, 'team-quota', 'team-alpha', { spec: { hard: { pods: '7' } } });
   expect(await lease()).toMatchObject({ holderIdentity: await leading(second), leaseTransitions: 3 });
 });
+
+test('a renewal is one request, and a leader keeps a Lease that was edited or deleted, but not one that was taken', async () => {
+  const address = { name: 'teamspace', namespace: 'teamspace-system' };
+  const worker = cluster.launch();
+  const identity = await leading(worker);
+  const renewed = async () => {
+    const before = (await lease()).renewTime;
+    await eventually(async () => expect((await lease()).renewTime).not.toBe(before));
+  };
+  const verbs = () =>
+    cluster.requests().flatMap(({ verb, objectRef }) => (objectRef?.resource === 'leases' ? verb : []));
+  await renewed();
+  const soFar = verbs().length;
+  await eventually(() => expect(verbs().slice(soFar, soFar + 2)).toEqual(['update', 'update']));
+
+  await cluster.edit(LEASE, address, { metadata: { labels: { edited: 'yes' } } });
+  await renewed();
+  await cluster.admin.delete(LEASE, address);
+  await eventually(async () => expect((await lease()).holderIdentity).toBe(identity));
+  expect(worker.log.filter(({ msg }) => /Lease/.test(msg))).toEqual([]);
+
+  await cluster.edit(LEASE, address, { spec: { holderIdentity: 'another' } });
+  await worker.logged(/lost the Lease/);
+  expect((await lease()).holderIdentity).toBe('another');
+});
