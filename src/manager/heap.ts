@@ -1,4 +1,8 @@
-import { setFlagsFromString } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+
+/** Each young collection also visits the old generation's pages. From this size on, collecting often costs too much. */
+const LARGE_HEAP_BYTES = 128 * 2 ** 20;
+const HEAP_CHECK_MS = 5000;
 
 /**
  * Left alone, V8 grows its young generation to 32 MiB and lets garbage pile up to several times the live heap. The
@@ -12,7 +16,13 @@ export function keepHeapSmall(): void {
   // The optimizing compiler takes memory, so it is kept for the hottest code.
   if (parseInt(process.versions.node) <= 20) setFlagsFromString('--interrupt-budget=700000');
   // V8 prints a complaint about a flag that it does not know, and this one is known up to Node 24 at least.
-  if (parseInt(process.versions.node) <= 24) setFlagsFromString('--semi-space-growth-factor=1');
+  if (parseInt(process.versions.node) > 24) return;
+  setFlagsFromString('--semi-space-growth-factor=1');
+  const check = setInterval(() => {
+    if (getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
+    setFlagsFromString('--semi-space-growth-factor=2');
+    clearInterval(check);
+  }, HEAP_CHECK_MS).unref();
 }
 
 /** This much alone, for a command that pages through many objects and also has much to compute. */
