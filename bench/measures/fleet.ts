@@ -58,6 +58,10 @@ function measureFleet(families: number, rounds: number): Promise<Figure[]> {
     await rig.create(TEAMSPACE_CLASS, { name: 'standard' }, { spec: { defaults: STANDARD } });
     await mapConcurrently(teams, 16, ([name, spec]) => rig.createTeam(name, spec));
     let worker = rig.startWorker();
+    let termsLost = 0;
+    worker.onLine = (line) => {
+      if (line.includes('lost the Lease')) progress(`the Lease has been lost ${++termsLost} times`);
+    };
     const provisioning = await timed(async () => {
       for (const share of [0.25, 0.5, 0.75, 1]) {
         await rig.until(() => rig.ready.size >= share * teams.length);
@@ -104,6 +108,7 @@ function measureFleet(families: number, rounds: number): Promise<Figure[]> {
       { measure: `Repair among ${size}, p50`, unit: 'ms', values, references },
       { measure: `Restart among ${size}, until a changed team is Ready`, unit: 's', values: restarts },
       { measure: `Peak RSS, ${size}`, unit: 'MiB', values: [Math.max(...peaks)] },
+      { measure: `Losses of the Lease, ${size}`, unit: 'times', values: [termsLost], aim: 0 },
     ];
   });
 }
