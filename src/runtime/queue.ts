@@ -16,7 +16,7 @@ export type Priority = (typeof PRIORITIES)[number];
 /** A key starts only while fewer than this many hold a slot, so a lower priority always leaves room for a higher. */
 export type Limits = Record<Priority, number>;
 
-/** A run that makes no progress for this long is waiting for something, such as a webhook, and no longer holds a slot. */
+/** A run that takes longer is waiting for something, such as a webhook, and no longer holds a slot. */
 export const SLOW_MS = 1000;
 /** Of each priority, this many times its limit may be slow. More would pile work onto a server that is overloaded. */
 const SLOW_FACTOR = 4;
@@ -56,9 +56,6 @@ interface Run extends Entry {
   since: number;
   progressAt: number;
 }
-
-/** Someone is waiting for these. */
-const isUrgent = (priority: Priority): boolean => priority === 'event' || priority === 'access';
 
 /** The waiting keys of each tenant. The tenant whose turn is next comes first. */
 type Lane = Map<string, Set<string>>;
@@ -112,12 +109,12 @@ export class WorkQueue {
   }
 
   /**
-   * A write was answered, so the run keeps its slot: if a busy server is what makes it long, more runs would only add
-   * to the load. An urgent run gives way regardless, so that long ones cannot take all slots from a repair.
+   * A write was answered, so a slow `bulk` run still counts against other `bulk` runs: a busy server makes all of them
+   * slow, and more would only add to its load. It keeps no other priority waiting.
    */
   progress(key: string): void {
     const run = this.running.get(key);
-    if (run && !isUrgent(run.priority)) run.progressAt = performance.now();
+    if (run?.priority === 'bulk') run.progressAt = performance.now();
   }
 
   /** Whether the key waits for more than a pass. */
@@ -154,15 +151,17 @@ export class WorkQueue {
     if (this.closed) return;
     const slowBefore = performance.now() - SLOW_MS;
     const runs = (matches: (run: Run) => boolean): Run[] => [...this.running.values()].filter(matches);
-    const holdsSlot = ({ progressAt }: Run): boolean => progressAt > slowBefore;
     for (const priority of PRIORITIES) {
       const [lane, limit] = [this.lanes[priority], this.limits[priority]];
-      const [group, starts] = isUrgent(priority) ? [priority, limit] : ['rest', STARTS_PER_TURN];
+      const [group, starts] =
+        priority === 'event' || priority === 'access' ? [priority, limit] : ['rest', STARTS_PER_TURN];
       // A tenant that is put back at the end comes round again in this very loop.
       for (const [tenant, keys] of lane) {
         const started = this.startedInTurn.get(group) ?? 0;
-        if (started >= starts || runs(holdsSlot).length >= limit) break;
-        if (runs((run) => run.priority === priority).length >= limit * (1 + SLOW_FACTOR)) break;
+        if (started >= starts || runs(({ since }) => since > slowBefore).length >= limit) break;
+        const alike = runs((run) => run.priority === priority);
+        if (alike.filter(({ progressAt }) => progressAt > slowBefore).length >= limit) break;
+        if (alike.length >= limit * (1 + SLOW_FACTOR)) break;
         if (runs((run) => run.tenant === tenant).length >= this.tenancy.running) continue;
         const [key] = keys;
         lane.delete(tenant);
@@ -173,7 +172,8 @@ export class WorkQueue {
       }
     }
     if (this.slowTimer || this.waiting.size === 0) return;
-    const next = Math.min(...runs(holdsSlot).map(({ progressAt }) => progressAt));
+    const times = [...this.running.values()].flatMap(({ since, progressAt }) => [since, progressAt]);
+    const next = Math.min(...times.filter((time) => time > slowBefore));
     if (next < Infinity)
       this.slowTimer = setTimeout(() => ((this.slowTimer = undefined), this.dispatch()), next - slowBefore + 1);
   }

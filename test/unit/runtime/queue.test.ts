@@ -137,8 +137,8 @@ describe('the queue', () => {
 
   test.each([
     ['bulk', 1],
-    ['large', 1],
-    ['pass', 1],
+    ['large', 5],
+    ['pass', 5],
     ['access', 5],
     ['event', 5],
   ])('of long runs at priority %s whose writes are answered, starts %d for one slot', async (priority, started) => {
@@ -151,6 +151,20 @@ describe('the queue', () => {
     }
     expect(runs).toHaveLength(started);
   });
+
+  test.each(['event', 'access', 'large', 'pass'])(
+    'starts a key at priority %s at once, though bulk runs that had piled up are answered again',
+    async (priority) => {
+      const { queue, runs } = queueOf({ event: 3, access: 2, bulk: 1, large: 1, pass: 1 }, () => 60_000);
+      const keys = [...'abcdefgh'];
+      for (const key of keys) queue.add(key, 'bulk');
+      await advance(10_000);
+      for (const key of keys) queue.progress(key);
+      queue.add('other', priority);
+      await advance(1);
+      expect(runs.map((run) => run.replace('?', ''))).toEqual([...'abcde', 'other']);
+    },
+  );
 
   test('takes the slot from a key that hangs after some writes, though an older one goes on', async () => {
     const { queue, runs } = queueOf({ event: 2, access: 2, bulk: 2, large: 2, pass: 2 }, () => 60_000);
