@@ -104,7 +104,8 @@ export class LeaderElector {
 
   /** In one request, which counts on a busy server. It gives nothing if the Lease has changed since it was last seen. */
   private async renew(client: KubeClient): Promise<Stored<Lease> | undefined> {
-    if (!this.seen || !this.isHeld()) return undefined;
+    // After a failure, a write whose answer was lost may have changed it.
+    if (!this.seen || !this.isHeld() || this.problem) return undefined;
     const renewal = client.replace(LEASE, this.claimed(this.seen.lease));
     return unlessRefused(renewal, ({ status }) => status === 404 || status === 409);
   }
