@@ -70,16 +70,21 @@ async function removeCrd(client: KubeClient, kind: Kind, reconciler: Reconciler 
   }
   for (let deadline = performance.now() + PATIENCE_MS; await client.get(CRD, name); await pause(POLL_MS)) {
     const remaining = await client.listIfServed(kind);
-    const ours = remaining.filter((object) => isDeleting(object) && hasFinalizer(object));
+    const ours = nextToFinalize(remaining);
     if (reconciler && ours.length > 0) {
-      // A child learns whom to remove from its parent, so that goes last.
-      const children = ours.filter(({ spec }) => (spec as { parent?: string } | undefined)?.parent);
-      await mapConcurrently(nonEmpty(children) ?? ours, CONCURRENCY, (object) => finalize(client, reconciler, object));
+      await mapConcurrently(ours, CONCURRENCY, (object) => finalize(client, reconciler, object));
       deadline = performance.now() + PATIENCE_MS;
     } else if (remaining.length > 0 && remaining.every(isDeleting)) await failIfStuck(client, kind);
     if (performance.now() > deadline)
       throw new CliError(`the CRD ${name} is still terminating. Run this command again`);
   }
+}
+
+/** A child learns whom to remove from its parent, so that goes last, though the API server may mark it for deletion first. */
+export function nextToFinalize(remaining: readonly Stored[]): Stored[] {
+  const held = remaining.filter((object) => hasFinalizer(object));
+  const children = held.filter(({ spec }) => (spec as { parent?: string } | undefined)?.parent);
+  return (nonEmpty(children) ?? held).filter((object) => isDeleting(object));
 }
 
 export async function carryOut(client: KubeClient, plan: () => Promise<Plan>): Promise<void> {
