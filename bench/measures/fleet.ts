@@ -93,20 +93,25 @@ function measureFleet(families: number, rounds: number): Promise<Figure[]> {
       values.push(median(ours));
       references.push(median(theirs));
     }
-    const [peaks, restarts] = [[worker.memory('peak')], [] as number[]];
+    const [peaks, restarts, comparisons] = [[worker.memory('peak')], [] as number[], [] as number[]];
+    // Nothing points to its drift, and a list has it last.
+    const last = `${NAMESPACE_PREFIX}${parents.toSorted().at(-1)}-prod`;
     for (const parent of parents.slice(-rounds)) {
       await worker.stop();
       const applied = await rig.change(`${parent}-prod`);
+      const repaired = rig.restored(quotas, { name: QUOTA_NAME, namespace: last });
       worker = rig.startWorker();
       restarts.push(await timed(applied));
+      comparisons.push(await repaired);
       peaks.push(worker.memory('peak'));
-      progress(`a restart took ${restarts.at(-1)} s`);
+      progress(`a restart took ${restarts.at(-1)} s, and ${comparisons.at(-1)} s for drift`);
     }
     const size = `${teams.length.toLocaleString('en')} namespaces`;
     return [
       { measure: `A fleet of ${size}, until all are Ready`, unit: 's', values: [provisioning] },
       { measure: `Repair among ${size}, p50`, unit: 'ms', values, references },
       { measure: `Restart among ${size}, until a changed team is Ready`, unit: 's', values: restarts },
+      { measure: `Restart among ${size}, until drift in the last is repaired`, unit: 's', values: comparisons },
       { measure: `Peak RSS, ${size}`, unit: 'MiB', values: [Math.max(...peaks)] },
       { measure: `Losses of the Lease, ${size}`, unit: 'times', values: [termsLost], aim: 0 },
     ];

@@ -58,7 +58,7 @@ export class ActiveController {
   /** The first pass. Whatever changed while nobody led is found by comparing, long before the pass reaches it. */
   begin(): void {
     this.pass();
-    for (const key of this.keys()) this.controller.queue.add(key, 'bulk');
+    for (const key of this.keys()) this.controller.queue.add(key, 'startup');
   }
 
   /** A cache that cannot be trusted rules nothing out. */

@@ -3,7 +3,7 @@ import { backoff, childAbort } from '../util/async.js';
 import { BY_NAMESPACE, type Limits, type Priority, SLOW_MS, type Task, WorkQueue } from './queue.js';
 import { RepairRateLimiter } from './rate-limiter.js';
 
-const LIMITS: Limits = { event: 32, access: 24, bulk: 16, large: 4, pass: 2 };
+const LIMITS: Limits = { event: 32, access: 24, bulk: 16, startup: 16, large: 4, pass: 2 };
 export const RECONCILE_DEADLINE_MS = 30_000;
 const FIRST_RETRY_MS = 200;
 /** A refusal ends when a person mends its cause, and that person is watching. An outage is better left in peace. */

@@ -7,11 +7,16 @@ import { MAX_TIMER_MS } from '../util/async.js';
 
 /**
  * `event`: something changed for this key. `access`: one cause may take access away in many keys, which goes ahead of
- * the rest of their work. `bulk`: one cause concerns many keys. `large`: the same, for a key that takes many requests,
- * which must not keep small ones waiting. `pass`: nothing is known to have changed.
+ * the rest of their work. `bulk`: one cause concerns many keys. `startup`: it may have changed while nobody led.
+ * `large`: either of those two, for a key that takes many requests, which must not keep small ones waiting.
+ * `pass`: nothing is known to have changed.
  */
-export const PRIORITIES = ['event', 'access', 'bulk', 'large', 'pass'] as const;
+export const PRIORITIES = ['event', 'access', 'bulk', 'startup', 'large', 'pass'] as const;
 export type Priority = (typeof PRIORITIES)[number];
+
+/** `bulk` and `startup` take turns. Each can be long, and either may hold access that has to end. */
+const STARTUP_FIRST: readonly Priority[] = ['event', 'access', 'startup', 'bulk', 'large', 'pass'];
+const isBacklog = (priority: Priority): boolean => priority === 'bulk' || priority === 'startup';
 
 /** A key starts only while fewer than this many hold a slot, so a lower priority always leaves room for a higher. */
 export type Limits = Record<Priority, number>;
@@ -65,6 +70,7 @@ export class WorkQueue {
   private readonly lanes = Object.fromEntries(PRIORITIES.map((each) => [each, new Map()])) as Record<Priority, Lane>;
   private readonly running = new Map<string, Run>();
   private readonly timers = new Map<string, { due: number; timer: NodeJS.Timeout }>();
+  private order: readonly Priority[] = PRIORITIES;
   private closed = false;
   private dispatchPending = false;
   private readonly startedInTurn = new Map<string, number>();
@@ -81,7 +87,7 @@ export class WorkQueue {
   ) {}
 
   add(key: string, asked: Priority, resync = false): void {
-    const priority = asked === 'bulk' && this.isLarge(key) ? 'large' : asked;
+    const priority = isBacklog(asked) && this.isLarge(key) ? 'large' : asked;
     const entry = this.waiting.get(key) ?? { tenant: this.tenancy.of(key), priority };
     if (this.closed || (this.lanes[priority].get(entry.tenant)?.size ?? 0) >= WAITING_PER_TENANT) return;
     if (PRIORITIES.indexOf(priority) < PRIORITIES.indexOf(entry.priority)) {
@@ -109,12 +115,12 @@ export class WorkQueue {
   }
 
   /**
-   * A write was answered, so a slow `bulk` run still counts against other `bulk` runs: a busy server makes all of them
+   * A write was answered, so a slow run of a backlog still counts against the rest of it: a busy server makes all of them
    * slow, and more would only add to its load. It keeps no other priority waiting.
    */
   progress(key: string): void {
     const run = this.running.get(key);
-    if (run?.priority === 'bulk') run.progressAt = performance.now();
+    if (run && isBacklog(run.priority)) run.progressAt = performance.now();
   }
 
   /** Whether the key waits for more than a pass. */
@@ -151,7 +157,7 @@ export class WorkQueue {
     if (this.closed) return;
     const slowBefore = performance.now() - SLOW_MS;
     const runs = (matches: (run: Run) => boolean): Run[] => [...this.running.values()].filter(matches);
-    for (const priority of PRIORITIES) {
+    for (const priority of this.order) {
       const [lane, limit] = [this.lanes[priority], this.limits[priority]];
       const [group, starts] =
         priority === 'event' || priority === 'access' ? [priority, limit] : ['rest', STARTS_PER_TURN];
@@ -167,6 +173,7 @@ export class WorkQueue {
         lane.delete(tenant);
         lane.set(tenant, keys);
         this.startedInTurn.set(group, started + 1);
+        if (isBacklog(priority)) this.order = priority === 'bulk' ? STARTUP_FIRST : PRIORITIES;
         this.dispatchInNextTurn();
         void this.start(key as string);
       }

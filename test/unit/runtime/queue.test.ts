@@ -60,6 +60,26 @@ describe('the queue', () => {
     expect(runs).toEqual(['noisy/0', 'noisy/1', 'noisy/2', 'noisy/3', ...'abcdef']);
   });
 
+  test.each(['bulk', 'startup'])("lets a new leader's comparison and a backlog take turns, %s first", async (first) => {
+    const { queue, runs } = queueOf({ event: 1, access: 1, bulk: 1, startup: 1, large: 1, pass: 1 });
+    const second = first === 'bulk' ? 'startup' : 'bulk';
+    for (const key of 'abcde') queue.add(key, first);
+    await advance(5);
+    for (const key of '12') queue.add(key, second);
+    await advance(100);
+    expect(runs.join('')).toBe('a1b2cde');
+  });
+
+  test('runs a key that has work once, and ahead of its place in the comparison', async () => {
+    const { queue, runs } = queueOf({ event: 1, access: 1, bulk: 1, startup: 1, large: 1, pass: 1 });
+    for (const key of 'abcde') queue.add(key, 'startup');
+    await advance(5);
+    queue.add('e', 'bulk');
+    queue.add('e', 'startup');
+    await advance(100);
+    expect(runs.join('')).toBe('aebcd');
+  });
+
   test('lets a small key go ahead of large ones, which take few slots, unless an event is about one', async () => {
     const runs = [];
     const limits = { event: 3, access: 3, bulk: 2, large: 1, pass: 1 };
@@ -137,12 +157,13 @@ describe('the queue', () => {
 
   test.each([
     ['bulk', 1],
+    ['startup', 1],
     ['large', 5],
     ['pass', 5],
     ['access', 5],
     ['event', 5],
   ])('of long runs at priority %s whose writes are answered, starts %d for one slot', async (priority, started) => {
-    const { queue, runs } = queueOf({ event: 1, access: 1, bulk: 1, large: 1, pass: 1 }, () => 60_000);
+    const { queue, runs } = queueOf({ event: 1, access: 1, bulk: 1, startup: 1, large: 1, pass: 1 }, () => 60_000);
     const keys = [...'abcdefgh'];
     for (const key of keys) queue.add(key, priority);
     for (let write = 0; write < 20; write++) {
