@@ -27,7 +27,7 @@ export function isBeingUninstalled(client: KubeClient, kind: Definition, object:
   const { creationTimestamp: created = '', deletionTimestamp: deleted = '' } = object.metadata;
   // If a CRD's own finalizer is stripped, its half-deleted objects stay stored, and come back with the next CRD.
   const outlivedAnother = ({ metadata: { creationTimestamp: installed = '' } }: KubeObject): boolean =>
-    created < installed && deleted <= installed;
+    deleted !== '' && created < installed && deleted <= installed;
   return attempt(client.get(CRD, crdName(kind)).then((crd) => !crd || isDeleting(crd) || outlivedAnother(crd)));
 }
 

@@ -10,6 +10,7 @@ import { WEBAPP } from '../api/webapp.js';
 import { actionsOf, hasFinalizer, otherFinalizers, type Plan, setFinalizer } from '../apply/actions.js';
 import { planRescue } from '../apply/crd.js';
 import { describeFailure, Execution } from '../apply/execute.js';
+import { Snapshot, type TrustedStores } from '../apply/reader.js';
 import { reconcile, type Reconciler } from '../apply/reconcile.js';
 import type { Archive } from '../archive/archive.js';
 import { managedKinds } from '../controllers/kinds.js';
@@ -19,7 +20,6 @@ import type { Kind } from '../kube/kinds.js';
 import { describeObject, isDeleting, keyOf, type Stored } from '../kube/objects.js';
 import { mapConcurrently, pause } from '../util/async.js';
 import { CliError } from '../util/errors.js';
-import { nonEmpty } from '../util/json.js';
 import type { Step } from './parts.js';
 
 const CONCURRENCY = 16;
@@ -68,23 +68,20 @@ async function removeCrd(client: KubeClient, kind: Kind, reconciler: Reconciler 
     await client.patch(CRD, { name }, [{ op: 'add', path: '/metadata/annotations', value: annotations }]);
     await client.delete(CRD, { name, uid: crd.metadata.uid });
   }
+  let left = Infinity;
   for (let deadline = performance.now() + PATIENCE_MS; await client.get(CRD, name); await pause(POLL_MS)) {
     const remaining = await client.listIfServed(kind);
-    const ours = nextToFinalize(remaining);
+    const ours = remaining.filter((object) => isDeleting(object) && hasFinalizer(object));
     if (reconciler && ours.length > 0) {
-      await mapConcurrently(ours, CONCURRENCY, (object) => finalize(client, reconciler, object));
-      deadline = performance.now() + PATIENCE_MS;
+      // Each team looks for its children, which would otherwise be a list of all teams for each.
+      const { trusted } = await Snapshot.take(client, [reconciler.watch]);
+      await mapConcurrently(ours, CONCURRENCY, (object) => finalize(client, reconciler, object, trusted));
+      if (ours.length !== left) deadline = performance.now() + PATIENCE_MS;
+      left = ours.length;
     } else if (remaining.length > 0 && remaining.every(isDeleting)) await failIfStuck(client, kind);
     if (performance.now() > deadline)
       throw new CliError(`the CRD ${name} is still terminating. Run this command again`);
   }
-}
-
-/** A child learns whom to remove from its parent, so that goes last, though the API server may mark it for deletion first. */
-export function nextToFinalize(remaining: readonly Stored[]): Stored[] {
-  const held = remaining.filter((object) => hasFinalizer(object));
-  const children = held.filter(({ spec }) => (spec as { parent?: string } | undefined)?.parent);
-  return (nonEmpty(children) ?? held).filter((object) => isDeleting(object));
 }
 
 export async function carryOut(client: KubeClient, plan: () => Promise<Plan>): Promise<void> {
@@ -96,8 +93,13 @@ export async function carryOut(client: KubeClient, plan: () => Promise<Plan>): P
   }
 }
 
-async function finalize(client: KubeClient, reconciler: Reconciler, { metadata }: Stored): Promise<void> {
-  const { object, readiness } = await reconcile(reconciler, keyOf(metadata), false, { client });
+async function finalize(
+  client: KubeClient,
+  reconciler: Reconciler,
+  { metadata }: Stored,
+  trusted: TrustedStores,
+): Promise<void> {
+  const { object, readiness } = await reconcile(reconciler, keyOf(metadata), false, { client, trusted });
   if (!readiness?.error) return;
   const { name, namespace } = metadata;
   const now = await client.listIfServed(reconciler.watch.kind, { namespace, fieldSelector: `metadata.name=${name}` });

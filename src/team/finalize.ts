@@ -11,12 +11,15 @@ import { COPIES_NAME } from '../api/names.js';
 import { TEAMSPACE, type TeamSpace } from '../api/teamspace.js';
 import { type Action, detach, hasFinalizer, isOwnedBy, type Plan, setFinalizer } from '../apply/actions.js';
 import { pairUp } from '../apply/diff.js';
+import { progressing, type Readiness } from '../apply/status.js';
 import { type ArchiveRecord, type NamespaceOutcome, recordOf } from '../archive/record.js';
 import { type Namespace, NAMESPACE, type RoleBinding } from '../kube/builtin.js';
 import { isDeleting, type Stored } from '../kube/objects.js';
 import { ifPresent } from '../kube/read.js';
 import type { Clock } from '../util/clock.js';
 import { durationMs } from '../util/duration.js';
+import { nonEmpty } from '../util/json.js';
+import { some } from '../util/text.js';
 import { emptyOut } from './access/bindings.js';
 import { lastMembers } from './access/removals.js';
 import { quotaAmong, TEAM_CHILDREN } from './model/children.js';
@@ -38,12 +41,18 @@ type DeletionState =
   | { name: 'Retained' | 'Detached'; namespace: Stored<Namespace> }
   | { name: 'Scheduled'; namespace: Stored<Namespace>; deleteAfter: string };
 
-/** A namespace that stays waits for `unbind`. `allRead` is false after any failed read. */
+/** In an uninstall a missing parent takes nobody away, so a child has to learn from its parent whom that has withdrawn. */
+export function awaitedChildren({ unfinishedChildren }: Observed): Readiness | undefined {
+  const names = nonEmpty(ifPresent(unfinishedChildren));
+  return names && progressing('Deleting', `The CRD is being removed, and its children go first: ${some(names)}.`);
+}
+
+/** A namespace that stays waits for `unbind`. `mayFinish` is false after any failed read, and while children are awaited. */
 export function finalize(
   observed: Observed,
   protection: Protection,
   { revoke, unbind }: Omit<Revoked, 'removals'>,
-  allRead: boolean,
+  mayFinish: boolean,
   clock: Clock,
 ): Plan<ArchiveRecord> {
   const { team, children, others } = observed;
@@ -55,7 +64,7 @@ export function finalize(
   const finishAfter = (urgent: Action[], ...stages: Action<ArchiveRecord>[][]): Plan<ArchiveRecord> => ({
     urgent: [...revoke, ...urgent],
     // A retained namespace keeps its bindings, so a revocation that a failed read hides would be missed for good.
-    stages: allRead ? [...stages, setFinalizer(TEAMSPACE, team, false)] : [],
+    stages: mayFinish ? [...stages, setFinalizer(TEAMSPACE, team, false)] : [],
     waitForUrgent: true,
   });
   const detachChildren = pairUp(TEAM_CHILDREN, [], children).flatMap(({ kind, live }) =>

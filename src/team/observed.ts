@@ -27,6 +27,8 @@ export interface Observed extends SpecInputs, ObjectInputs, BudgetInputs, HostIn
   outsideBindings?: Read<Stored<RoleBinding>[]>;
   /** Read only for a claimed team whose time has come: whether its claim has a change that was not acted on yet. */
   claimChanged?: boolean;
+  /** Read only while the CRD is being removed: the names of its children that have yet to be finalized. */
+  unfinishedChildren?: Read<string[]>;
 }
 
 /** The first read that failed, if any did. */
@@ -35,6 +37,7 @@ export function failedRead(observed: Observed, overlays: Overlays): Readiness | 
   return (
     ifUnread(`namespace ${targetNamespace(team)}`, target) ??
     ifUnread('the TeamSpace CRD', uninstalling) ??
+    ifUnread("the team's children", observed.unfinishedChildren) ??
     ifUnread('the PersistentVolumeClaims', hasVolumes) ??
     ifUnread('the namespaces that share the budget', budgetMembers) ??
     ifUnread("other teams' hosts", observed.hostHolders) ??

@@ -8,7 +8,7 @@ import type { ArchiveRecord } from '../archive/record.js';
 import type { RemovalStep } from './access/unbind.js';
 import { desire, type Desired, ownershipMetadata } from './desire.js';
 import { diff } from './diff.js';
-import { finalize } from './finalize.js';
+import { awaitedChildren, finalize } from './finalize.js';
 import type { Origin } from './namespace/ownership.js';
 import { objectsNotReady } from './objects/declared.js';
 import { failedRead, type Observed } from './observed.js';
@@ -47,8 +47,10 @@ export function planTeam(observed: Observed, context: ReconcileContext): TeamPla
   };
 
   switch (resolved.mode) {
-    case 'finalize':
-      return { ...finalize(observed, protection, revoked, !unread, context), resolved, removals, notReady: unread };
+    case 'finalize': {
+      const notReady = unread ?? awaitedChildren(observed);
+      return { ...finalize(observed, protection, revoked, !notReady, context), resolved, removals, notReady };
+    }
     case 'blocked':
       // An invalid team that has no namespace has nothing to clean up, and before 1.30 the server would refuse the finalizer.
       return planned({ finalizer: fieldErrors.length > 0 ? [] : secureOwner(TEAMSPACE, team, false) });

@@ -154,14 +154,25 @@ test('uninstall deletes no claimed namespace', async () => {
   expect(JSON.parse((await cluster.cli(['archive', 'show', 'kept--pr'])).stdout).namespace.outcome).toBe('Detached');
 });
 
-test('uninstall ends the access that a parent has withdrawn in its children', async () => {
-  const names = Array.from({ length: 20 }, (_, index) => `lead-${index}`);
+async function removeByWorker(parent) {
+  await forceCrdsOut();
+  const marked = { metadata: { deletionTimestamp: expect.any(String) } };
+  await cluster.sees(TEAMSPACE, parent, undefined, marked);
+  cluster.launch('--no-leader-elect');
+  for (const name of CRDS) await cluster.gone(CRD, name);
+}
+
+test.each([
+  ['uninstall', 'lead', async () => expect((await cluster.cli(['uninstall', '--yes'])).code).toBe(0)],
+  ['a forced removal of the CRDs', 'head', removeByWorker],
+])('%s ends the access that a parent has withdrawn in its children', async (_, parent, remove) => {
+  const names = Array.from({ length: 20 }, (_, index) => `${parent}-${index}`);
   await cluster.provision(
-    team('lead', { members: [user('eve', 'admin')] }),
-    ...names.map((name) => team(name, { parent: 'lead' })),
+    team(parent, { members: [user('eve', 'admin')] }),
+    ...names.map((name) => team(name, { parent })),
   );
-  await cluster.editTeam('lead', { members: null });
-  expect((await cluster.cli(['uninstall', '--yes'])).code).toBe(0);
+  await cluster.editTeam(parent, { members: null });
+  await remove(parent);
   expect(await cluster.admin.list(ROLE_BINDING, { fieldSelector: 'metadata.name=team-admin' })).toEqual([]);
 });
 

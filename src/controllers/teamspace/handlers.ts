@@ -83,11 +83,11 @@ function childrenRequests({ object, before, after }: Change<TeamSpace>, stores: 
   return requestAll(children.filter(concerned), BULK);
 }
 
-/** Only a parent that has a budget has anything to do for its children. */
+/** Only a parent that has a budget has anything to do for its children, and one that waits for them in an uninstall. */
 function parentRequests(stores: Stores, ...names: (string | undefined)[]): Request[] {
   const parents = names.flatMap((name) => (name && stores.store(TEAMS)?.get(name)) || []);
-  const withBudget = parents.filter(({ spec, status }) => spec?.budget ?? status?.budget);
-  return requestAll(withBudget, BULK);
+  const concerned = parents.filter((parent) => parent.spec?.budget ?? parent.status?.budget ?? isDeleting(parent));
+  return requestAll(concerned, BULK);
 }
 
 function familyRequests({ before, after }: Change<TeamSpace>, stores: Stores): Request[] {

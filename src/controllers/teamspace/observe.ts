@@ -2,18 +2,19 @@
 import { bindingName, Label, REQUESTER_NAME } from '../../api/names.js';
 import { TEAMSPACE_CLAIM } from '../../api/teamspace-claim.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
+import { hasFinalizer } from '../../apply/actions.js';
 import { isBeingUninstalled } from '../../apply/crd.js';
 import { Reader } from '../../apply/reader.js';
 import type { ReconcileContext } from '../../apply/reconcile.js';
 import { childWatch, objectWatches } from '../../informers/objects.js';
 import { overlayReader, wakeReader } from '../../informers/overlays.js';
 import { readTeamInputs, teamValidators } from '../../informers/teams.js';
-import { byNamespace, NAMESPACES, TEAMS, VOLUMES } from '../../informers/watches.js';
+import { byNamespace, byParent, NAMESPACES, TEAMS, VOLUMES } from '../../informers/watches.js';
 import { ROLE_BINDING, type RoleBinding } from '../../kube/builtin.js';
 import { hasStatus } from '../../kube/errors.js';
 import { isKind } from '../../kube/kinds.js';
-import { isDeleting, type Stored } from '../../kube/objects.js';
-import { attempt, ifPresent, known, type Read } from '../../kube/read.js';
+import { isDeleting, nameOf, type Stored } from '../../kube/objects.js';
+import { attempt, ifPresent, known, orThrow, type Read } from '../../kube/read.js';
 import type { WatchSpec } from '../../runtime/store.js';
 import { hasChildName, quotaAmong, TEAM_BINDING, TEAM_CHILDREN } from '../../team/model/children.js';
 import type { TeamInputs, Validators } from '../../team/model/inputs.js';
@@ -98,7 +99,12 @@ export async function observe(
 
   const observed: Observed = { ...inputs, ...overlayInputs, ...found, team, objectKinds, inventoryObjects, target };
   if (wanted.present && needsBindings(observed, context)) observed.outsideBindings = await readBindings(team, reader);
-  if (deleting) return { ...observed, uninstalling: await isBeingUninstalled(reader.client, TEAMSPACE, team) };
+  if (deleting) {
+    observed.uninstalling = await isBeingUninstalled(reader.client, TEAMSPACE, team);
+    if (ifPresent(observed.uninstalling) && team.spec?.parent === undefined)
+      observed.unfinishedChildren = await attempt(readUnfinishedChildren(team, cached));
+    return observed;
+  }
   observed.hostHolders = await readHostHolders(inputs, reader);
   if (!inputs.parent && inputs.family?.budget) observed.budgetMembers = await attempt(readBudgetMembers(team, reader));
   if (team.status?.share?.inUse)
@@ -107,6 +113,16 @@ export async function observe(
     observed.claimChanged = await hasClaimChanged(inputs, reader);
   await observeWorkloads(observed, reader, setup.readWakes, context);
   return observed;
+}
+
+/** A cache that is behind only makes the parent wait longer. */
+async function readUnfinishedChildren(parent: TeamSpace, reader: Reader): Promise<string[]> {
+  const children = orThrow(await reader.byIndex(TEAMS, byParent(parent.metadata.name))) ?? [];
+  const held = children.filter((child) => hasFinalizer(child) && child.status);
+  // The API server marks a CRD's objects for deletion one by one. A parent that outlived its CRD may have children that stay.
+  const unmarked = held.find((child) => !isDeleting(child));
+  const allGo = unmarked && orThrow(await isBeingUninstalled(reader.client, TEAMSPACE, unmarked));
+  return (allGo ? held : held.filter(isDeleting)).map(nameOf);
 }
 
 /** All that a plan may apply. Resolving twice is spared the teams that have nothing of the kind. */
