@@ -165,7 +165,7 @@ export class WorkQueue {
       for (const [tenant, keys] of lane) {
         const started = this.startedInTurn.get(group) ?? 0;
         if (started >= starts || runs(({ since }) => since > slowBefore).length >= limit) break;
-        const alike = runs((run) => run.priority === priority);
+        const alike = runs((run) => run.priority === priority || (isBacklog(run.priority) && isBacklog(priority)));
         if (alike.filter(({ progressAt }) => progressAt > slowBefore).length >= limit) break;
         if (alike.length >= limit * (1 + SLOW_FACTOR)) break;
         if (runs((run) => run.tenant === tenant).length >= this.tenancy.running) continue;

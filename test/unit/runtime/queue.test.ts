@@ -173,6 +173,17 @@ describe('the queue', () => {
     expect(runs).toHaveLength(started);
   });
 
+  test('counts the long runs of a backlog against the comparison too', async () => {
+    const { queue, runs } = queueOf({ event: 1, access: 1, bulk: 1, startup: 1, large: 1, pass: 1 }, () => 60_000);
+    queue.add('a', 'bulk');
+    queue.add('b', 'startup');
+    for (let write = 0; write < 5; write++) {
+      await advance(900);
+      queue.progress('a');
+    }
+    expect(runs).toEqual(['a']);
+  });
+
   test.each(['event', 'access', 'large', 'pass'])(
     'starts a key at priority %s at once, though bulk runs that had piled up are answered again',
     async (priority) => {
