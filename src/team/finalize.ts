@@ -44,15 +44,17 @@ type DeletionState =
 /** In an uninstall a missing parent takes nobody away, so a child has to learn from its parent whom that has withdrawn. */
 export function awaitedChildren({ unfinishedChildren }: Observed): Readiness | undefined {
   const names = nonEmpty(ifPresent(unfinishedChildren));
-  return names && progressing('Deleting', `The CRD is being removed, and its children go first: ${some(names)}.`);
+  return (
+    names && progressing('AwaitingChildren', `The CRD is being removed, and its children go first: ${some(names)}.`)
+  );
 }
 
-/** A namespace that stays waits for `unbind`. `mayFinish` is false after any failed read, and while children are awaited. */
+/** A namespace that stays waits for `unbind`. `allRead` is false after any failed read. */
 export function finalize(
   observed: Observed,
   protection: Protection,
   { revoke, unbind }: Omit<Revoked, 'removals'>,
-  mayFinish: boolean,
+  allRead: boolean,
   clock: Clock,
 ): Plan<ArchiveRecord> {
   const { team, children, others } = observed;
@@ -64,7 +66,7 @@ export function finalize(
   const finishAfter = (urgent: Action[], ...stages: Action<ArchiveRecord>[][]): Plan<ArchiveRecord> => ({
     urgent: [...revoke, ...urgent],
     // A retained namespace keeps its bindings, so a revocation that a failed read hides would be missed for good.
-    stages: mayFinish ? [...stages, setFinalizer(TEAMSPACE, team, false)] : [],
+    stages: allRead ? [...stages, awaitedChildren(observed) ? [] : setFinalizer(TEAMSPACE, team, false)] : [],
     waitForUrgent: true,
   });
   const detachChildren = pairUp(TEAM_CHILDREN, [], children).flatMap(({ kind, live }) =>

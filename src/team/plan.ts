@@ -49,7 +49,7 @@ export function planTeam(observed: Observed, context: ReconcileContext): TeamPla
   switch (resolved.mode) {
     case 'finalize': {
       const notReady = unread ?? awaitedChildren(observed);
-      return { ...finalize(observed, protection, revoked, !notReady, context), resolved, removals, notReady };
+      return { ...finalize(observed, protection, revoked, !unread, context), resolved, removals, notReady };
     }
     case 'blocked':
       // An invalid team that has no namespace has nothing to clean up, and before 1.30 the server would refuse the finalizer.

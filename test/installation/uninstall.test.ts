@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
+import { FINALIZER } from '../../src/api/names.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
 import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
@@ -101,6 +102,8 @@ test.each(['before', 'after'])(
 
       // The objects were still stored, and come back with their CRDs to be finalized.
       await cluster.install();
+      // It stays, so its parent must not wait for it.
+      await cluster.admin.create(TEAMSPACE, team(`later-${when}`, { parent: 'kept' }, { finalizers: [FINALIZER] }));
       if (when === 'after') cluster.launch('--no-leader-elect');
       await Promise.all([cluster.gone(TEAMSPACE, 'kept'), cluster.gone(WEBAPP, 'shop', 'team-kept')]);
       await expectDetached();
@@ -171,9 +174,22 @@ test.each([
     team(parent, { members: [user('eve', 'admin')] }),
     ...names.map((name) => team(name, { parent })),
   );
+  // These two come last: one has moved to a parent that is missing, and one is as restored from a backup.
+  await cluster.editTeam(`${parent}-8`, { parent: 'mistyped' });
+  await cluster.admin.patch(TEAMSPACE, { name: `${parent}-9` }, [{ op: 'remove', path: '/status' }], 'status');
   await cluster.editTeam(parent, { members: null });
   await remove(parent);
   expect(await cluster.admin.list(ROLE_BINDING, { fieldSelector: 'metadata.name=team-admin' })).toEqual([]);
+});
+
+test('a parent does not wait for a child that only others hold', async () => {
+  await cluster.provision(team('kept-child', { parent: 'kept' }, { finalizers: [HOLD] }));
+  await forceCrdsOut();
+  cluster.launch('--no-leader-elect');
+  await cluster.gone(TEAMSPACE, 'kept');
+  await cluster.edit(TEAMSPACE, 'kept-child', { metadata: { finalizers: null } });
+  for (const name of CRDS) await cluster.gone(CRD, name);
+  await expectDetached();
 });
 
 test('uninstall ends grants, starts no deletion, and cancels those that wait', async () => {

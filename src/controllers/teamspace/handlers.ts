@@ -93,7 +93,8 @@ function parentRequests(stores: Stores, ...names: (string | undefined)[]): Reque
 function familyRequests({ before, after }: Change<TeamSpace>, stores: Stores): Request[] {
   // A new child is about to ask for its share, and the parent decides then.
   const version = ({ metadata }: TeamSpace): string => `${metadata.uid}/${metadata.generation}`;
-  if (after && !after.status && !before?.status && version(before ?? after) === version(after)) return [];
+  const isNew = after && !after.status && !before?.status && !isDeleting(after);
+  if (isNew && version(before ?? after) === version(after)) return [];
   return parentRequests(stores, before?.spec?.parent, after?.spec?.parent, before?.status?.applied?.parent);
 }
 

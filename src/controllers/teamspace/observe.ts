@@ -9,7 +9,7 @@ import type { ReconcileContext } from '../../apply/reconcile.js';
 import { childWatch, objectWatches } from '../../informers/objects.js';
 import { overlayReader, wakeReader } from '../../informers/overlays.js';
 import { readTeamInputs, teamValidators } from '../../informers/teams.js';
-import { byNamespace, byParent, NAMESPACES, TEAMS, VOLUMES } from '../../informers/watches.js';
+import { byInheritance, byNamespace, NAMESPACES, TEAMS, VOLUMES } from '../../informers/watches.js';
 import { ROLE_BINDING, type RoleBinding } from '../../kube/builtin.js';
 import { hasStatus } from '../../kube/errors.js';
 import { isKind } from '../../kube/kinds.js';
@@ -115,10 +115,10 @@ export async function observe(
   return observed;
 }
 
-/** A cache that is behind only makes the parent wait longer. */
+/** A child that has left still has this parent's members while its new one is missing. */
 async function readUnfinishedChildren(parent: TeamSpace, reader: Reader): Promise<string[]> {
-  const children = orThrow(await reader.byIndex(TEAMS, byParent(parent.metadata.name))) ?? [];
-  const held = children.filter((child) => hasFinalizer(child) && child.status);
+  const children = orThrow(await reader.byIndex(TEAMS, byInheritance(parent.metadata.name))) ?? [];
+  const held = children.filter((child) => hasFinalizer(child) && child.spec?.parent !== undefined);
   // The API server marks a CRD's objects for deletion one by one. A parent that outlived its CRD may have children that stay.
   const unmarked = held.find((child) => !isDeleting(child));
   const allGo = unmarked && orThrow(await isBeingUninstalled(reader.client, TEAMSPACE, unmarked));

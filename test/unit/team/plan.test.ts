@@ -124,6 +124,16 @@ describe('a plan', () => {
     expect(steps(forDeleted(observed(going, ours, { uninstalling: UNKNOWN })))).toEqual([]);
   });
 
+  test('in an uninstall, holds back only the finalizer of a parent whose children are still there', () => {
+    const [alone, waiting, unread] = [present([]), present(['b']), UNKNOWN].map((unfinishedChildren) =>
+      forDeleted(observed(going, ours, { uninstalling: present(true), unfinishedChildren })),
+    );
+    expect(steps(waiting)).toContain('store record');
+    expect([...steps(waiting), 'patch TeamSpace']).toEqual(steps(alone));
+    expect(steps(unread)).not.toContain('patch TeamSpace');
+    expect([waiting, unread].map(({ notReady }) => notReady.reason)).toEqual(['AwaitingChildren', 'ReadFailed']);
+  });
+
   test.each([
     ['Delete', false, ['store record', 'patch TeamSpace']],
     ['Retain', false, ['patch Namespace', 'store record', 'patch Namespace', 'patch TeamSpace']],
