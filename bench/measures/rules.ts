@@ -100,7 +100,7 @@ export function violations(rounds = ROUNDS): Promise<Figure[]> {
     });
     const plan = peaks(['plan', '-f', '-', '--fail-on', 'rules']);
     const worker = rig.startWorker();
-    const { generation } = (await rig.edit(TEAMSPACE, TEAM, tighter)).metadata;
+    const { generation } = (await rig.edit(TEAMSPACE, TEAM, { spec: tighter.spec })).metadata;
     await rig.until(() => rig.ready.get(TEAM)?.metadata.generation === generation);
     await worker.stop();
     return [plan, peaks(['violations', '--all'])];
