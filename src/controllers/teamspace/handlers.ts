@@ -23,7 +23,7 @@ import {
 import type { Namespace } from '../../kube/builtin.js';
 import { isKind } from '../../kube/kinds.js';
 import { isDeleting, type KubeObject, type Stored } from '../../kube/objects.js';
-import { TEAM_CHILDREN, type TeamChildKind } from '../../team/model/children.js';
+import { TEAM_CHILDREN, TEAM_QUOTA, type TeamChildKind } from '../../team/model/children.js';
 import { type Access, isAccess } from '../../team/model/members.js';
 import { targetNamespace } from '../../team/model/spec.js';
 import { digestOf, originOfObject } from '../../team/objects/marks.js';
@@ -32,6 +32,7 @@ import { restoreLimit } from '../../team/restore.js';
 import { entry, sameJson } from '../../util/json.js';
 import { hostRequests } from './hosts.js';
 import type { TeamSetup } from './observe.js';
+import type { QuotaActivity } from './pacing.js';
 
 const CHILD_EVENT = { priority: 'event', rateLimited: true } as const;
 const BULK = { priority: 'bulk' } as const;
@@ -130,9 +131,13 @@ function volumeRequests({ object, before }: Change, stores: Stores): Request[] {
   return requestAll(exposed, CHILD_EVENT);
 }
 
-function childRequests(kind: TeamChildKind, { object, before, after, listed }: Change, stores: Stores): Request[] {
+function childRequests(kind: TeamChildKind, change: Change, stores: Stores, activity: QuotaActivity): Request[] {
+  const { object, before, after, listed } = change;
   if (!isOfInterest(kind, object)) return [];
   const teams = teamsIn(stores, byNamespace(object.metadata.namespace ?? ''));
+  const mayBorrow = ({ status }: TeamSpace): boolean => status?.applied?.burst !== undefined;
+  if (kind === TEAM_QUOTA && before && after && mayBeChild(kind, after) && teams.some(mayBorrow))
+    activity.note(before, after);
   const ours = (child: KubeObject): unknown[] => {
     const { labels, ownerReferences, annotations } = child.metadata;
     return [labels, ownerReferences, originOfObject(child) && annotations, ...kind.body.map((field) => child[field])];
@@ -144,9 +149,9 @@ function childRequests(kind: TeamChildKind, { object, before, after, listed }: C
       undo: before && !listed ? restoreLimit(team, kind, before, after) : undefined,
     }));
   // A quota's status changes with every pod. Most changes leave nothing to report, or are not yet due.
-  const outdated = ({ status }: TeamSpace): boolean =>
-    (status?.applied?.burst !== undefined && !sameJson(before.status, after.status)) ||
-    !sameJson(currentUse(after, status?.used), status?.used);
+  const outdated = (team: TeamSpace): boolean =>
+    (mayBorrow(team) && !sameJson(before.status, after.status)) ||
+    !sameJson(currentUse(after, team.status?.used), team.status?.used);
   const concerned = after.status && mayBeChild(kind, after) ? teams.filter(outdated) : [];
   return requestAll(concerned, { priority: 'bulk', rateLimited: true });
 }
@@ -172,7 +177,7 @@ function copyRequests(stores: Stores, concerns: (copy: Copy) => boolean): Reques
   return requestAll([...teams, ...teams.flatMap(({ metadata }) => teamsIn(stores, byParent(metadata.name)))], BULK);
 }
 
-export function teamHandlers({ watches, objectKinds }: TeamSetup): EventHandler[] {
+export function teamHandlers({ watches, objectKinds, activity }: TeamSetup): EventHandler[] {
   return [
     handler(TEAMS, (change, stores) => [
       ...ownRequests(change, stores),
@@ -183,7 +188,9 @@ export function teamHandlers({ watches, objectKinds }: TeamSetup): EventHandler[
     ...OVERLAY_HANDLERS,
     handler(NAMESPACES, (change, stores) => [...namespaceRequests(change, stores), ...hostRequests(change, stores)]),
     handler(VOLUMES, volumeRequests),
-    ...TEAM_CHILDREN.map((kind) => handler(childWatch(kind), (change, stores) => childRequests(kind, change, stores))),
+    ...TEAM_CHILDREN.map((kind) =>
+      handler(childWatch(kind), (change, stores) => childRequests(kind, change, stores, activity)),
+    ),
     ...[...watches.values()]
       .filter(({ kind }) => !TEAM_CHILDREN.some((child) => isKind(kind, child)))
       .map((watch) => handler(watch, objectRequests)),

@@ -39,23 +39,26 @@ import { readHostHolders } from './hosts.js';
 import { confirmUse, readBudgetMembers } from './observe-budget.js';
 import { readObjects } from './observe-objects.js';
 import { observeWorkloads } from './observe-workloads.js';
+import { QuotaActivity } from './pacing.js';
 
 /** A team's admin can label any number of bindings as ours. They are taken away a few at a time. */
 const MOST_UNTRACKED = 4;
 const NAMING_FIELDS = ['metadata.name', 'spec.namespace'];
 
-/** What depends on how the product was installed. */
+/** What depends on how the product was installed, and what its handlers note for its reconciles. */
 export interface TeamSetup extends Validators {
   objectKinds: ObjectKinds;
   watches: ReadonlyMap<string, WatchSpec>;
   readOverlayInputs: ReturnType<typeof overlayReader>;
   readWakes: ReturnType<typeof wakeReader>;
+  activity: QuotaActivity;
 }
 
 export function teamSetup(options: KindOptions): TeamSetup {
   const objectKinds = new ObjectKinds(options);
   const [watches, readOverlayInputs] = [objectWatches(objectKinds), overlayReader(options)];
-  return { ...teamValidators(options), objectKinds, watches, readOverlayInputs, readWakes: wakeReader(options) };
+  const [readWakes, activity] = [wakeReader(options), new QuotaActivity()];
+  return { ...teamValidators(options), objectKinds, watches, readOverlayInputs, readWakes, activity };
 }
 
 /** The parent and the class are read from `sources`, if that is given. */
@@ -111,6 +114,7 @@ export async function observe(
     observed.confirmedUse = await confirmUse(team, quotaAmong(found.children), reader, context);
   if (team.spec?.expiresAt && untilDue(team.spec.expiresAt, context) <= 0)
     observed.claimChanged = await hasClaimChanged(inputs, reader);
+  observed.quotaSettlesInMs = setup.activity.settlesInMs(targetNamespace(team));
   await observeWorkloads(observed, reader, setup.readWakes, context);
   return observed;
 }

@@ -1,4 +1,6 @@
-/** What the controller remembers between reconciles, so as to spread its reads and writes. */
+/** What the controller remembers between reconciles, so as to time its reads and writes. */
+import { keysAbove, type ResourceList } from '../../api/resource-list.js';
+import type { ResourceQuota } from '../../kube/builtin.js';
 
 const LEAST_MS = 3000;
 /** Between two teams. */
@@ -41,5 +43,44 @@ export class UsagePace {
       if (this.dueInMs(oldest) > 0) break;
       this.writtenAt.delete(oldest);
     }
+  }
+}
+
+/** By then the quota controller's cache has the pods that were admitted. */
+const SETTLE_MS = 1000;
+/** Where pods come and go all the time, the controller counts again all the time anyway. */
+const LONGEST_WAIT_MS = 10_000;
+
+/**
+ * Remembers where pods are being admitted. A change of a quota's limits makes the quota controller count again from its cache.
+ * It misses the pods that are on their way, and as many more are then admitted beyond the limit.
+ */
+export class QuotaActivity {
+  /** By namespace, in order of `last`. */
+  private readonly active = new Map<string, { first: number; last: number }>();
+
+  note(before: ResourceQuota, after: ResourceQuota, now = performance.now()): void {
+    const amounts = ({ spec, status }: ResourceQuota): (ResourceList | undefined)[] => [
+      spec?.hard,
+      status?.hard,
+      status?.used,
+    ];
+    if (!amounts(after).some((list, index) => keysAbove(list, amounts(before)[index]).length > 0)) return;
+    for (const [namespace, { last }] of this.active) {
+      if (last + LONGEST_WAIT_MS > now) break;
+      this.active.delete(namespace);
+    }
+    const { namespace = '' } = after.metadata;
+    const first = this.active.get(namespace)?.first ?? now;
+    this.active.delete(namespace);
+    this.active.set(namespace, { first, last: now });
+  }
+
+  /** A wait goes on until a reconcile has seen it end, so that no timing of pods holds a loan for longer. */
+  settlesInMs(namespace: string, now = performance.now()): number | undefined {
+    const { first = -Infinity, last = -Infinity } = this.active.get(namespace) ?? {};
+    const leftMs = Math.min(last + SETTLE_MS, first + LONGEST_WAIT_MS) - now;
+    if (leftMs <= 0) this.active.delete(namespace);
+    return leftMs > 0 ? leftMs : undefined;
   }
 }

@@ -78,6 +78,14 @@ function withHeadroom({ most, unit }: Terms, key: string, used: ResourceList): b
   return smaller(amountOf(most, key), amountOf(used, key) + headroom);
 }
 
+/** The loan that it has, as far as it still may have it. */
+export function wholeLoan({ most, floor }: Terms, loan: Loan | undefined, share: Share): ResourceList {
+  return resourcesFor(Object.keys(most), (key) => {
+    const level = [loan?.hard, share.hard, most].map((list) => amountOf(list, key)).reduce(smaller);
+    return level > amountOf(floor, key) ? level : undefined;
+  });
+}
+
 /** What stays of the loan that it has: what was in use within the idle time, with headroom unless someone waits. */
 export function keptLoan(
   terms: Terms,
@@ -86,8 +94,8 @@ export function keptLoan(
   contended: readonly string[],
   now: number,
 ): ResourceList {
-  const { most, floor, used } = terms;
-  return resourcesFor(Object.keys(most), (key) => {
+  const [{ floor, used }, whole] = [terms, wholeLoan(terms, loan, share)];
+  return resourcesFor(Object.keys(whole), (key) => {
     const isWanted = contended.includes(key);
     const peak = highestUse(
       loan?.earlier,
@@ -95,7 +103,7 @@ export function keptLoan(
       now - (isWanted ? CONTENDED_IDLE_MS : IDLE_MS),
     );
     const needed = isWanted ? amountOf(peak, key) : withHeadroom(terms, key, peak);
-    const level = [loan?.hard, share.hard, most].map((list) => amountOf(list, key)).reduce(smaller, needed);
+    const level = smaller(amountOf(whole, key), needed);
     return level > amountOf(floor, key) && isTight(terms, key, peak, floor) ? level : undefined;
   });
 }

@@ -16,7 +16,7 @@ import {
   smaller,
 } from '../../api/resource-list.js';
 import type { TeamSpace, WaitingPods } from '../../api/teamspace.js';
-import { ifUnread, type Readiness, stalled } from '../../apply/status.js';
+import { ifUnread, type Readiness, soonest, stalled } from '../../apply/status.js';
 import { ifPresent, type Read } from '../../kube/read.js';
 import { entry, filterKeys, nonEmpty, sameJson } from '../../util/json.js';
 import type { TeamInputs } from '../model/inputs.js';
@@ -31,12 +31,14 @@ import type {
 import { type EffectiveSpec, hardLimits, type StatusPart, targetNamespace } from '../model/spec.js';
 import { isAsleep } from '../quota/raises.js';
 import { requestId } from './allocate.js';
-import { keptLoan, loanChangesInMs, mayLackRoom, notedUse, requestWith, termsOf } from './loan-size.js';
+import { keptLoan, loanChangesInMs, mayLackRoom, notedUse, requestWith, termsOf, wholeLoan } from './loan-size.js';
 
 export interface LoanInputs extends Pick<TeamInputs, 'team' | 'parent' | 'options'> {
   /** What the objects needed that the quota has refused of late. */
   refused?: ResourceList[];
   waiting?: Read<WaitingPods[]>;
+  /** Set while pods are being admitted. Kubernetes would miscount them if the loan changed now, so it stays as it is. */
+  quotaSettlesInMs?: number;
 }
 
 export const LOAN_OVERLAYS: OverlaySource<LoanInputs> = {
@@ -68,7 +70,9 @@ function resolveLoan(inputs: LoanInputs, context: OverlayContext, basis: Overlay
   const allocation = entry(budget?.namespaces, targetNamespace(team));
   // The serial also stands for a raise of its own share, so that goes first.
   const mayAsk = share && mode === 'apply' && keysAbove(share.requested, share.hard).length === 0 && !context.inspects;
-  const offered = mayAsk && allocation?.request === requestId(team, share) ? allocation.offered : undefined;
+  const settlesInMs = terms && inputs.quotaSettlesInMs;
+  const mayTake = mayAsk && !settlesInMs && allocation?.request === requestId(team, share);
+  const offered = mayTake ? allocation.offered : undefined;
   const answered = share && { ...share, serial: share.serial + (offered ? 1 : 0), loanRequest: undefined };
   if (!terms || !share || !answered || !spec) {
     const over = ({ limited }: OverlayOutcome): StatusPart => ({
@@ -81,12 +85,8 @@ function resolveLoan(inputs: LoanInputs, context: OverlayContext, basis: Overlay
   const keys = Object.keys(most);
   const before = team.status?.share?.parent === share.parent ? team.status.loan : undefined;
   const contended = budget?.contended ?? [];
-  const kept = context.inspects
-    ? resourcesFor(
-        keys.filter((key) => keysAbove(before?.hard, floor).includes(key)),
-        (key) => smaller(amountOf(before?.hard, key), amountOf(most, key)),
-      )
-    : keptLoan(terms, before, share, contended, now);
+  const kept =
+    context.inspects || settlesInMs ? wholeLoan(terms, before, share) : keptLoan(terms, before, share, contended, now);
   const limits = { ...floor, ...kept };
   const needsPods =
     mayAsk && !isAsleep(floor) && (share.loanRequest?.waiting !== undefined || mayLackRoom(terms, limits, refused));
@@ -112,7 +112,8 @@ function resolveLoan(inputs: LoanInputs, context: OverlayContext, basis: Overlay
   const own = hardLimits(spec);
   const borrowed = hard && resourcesFor(Object.keys(hard), (key) => amountOf(hard, key) - amountOf(own, key));
   const isSame = sameJson(hard, before?.hard) && sameJson(borrowed, team.status?.borrowed);
-  const requeueAfterMs = loan && loanChangesInMs(loan, largestOf([used], keys), contended.length > 0, now);
+  const changesInMs = loan && loanChangesInMs(loan, largestOf([used], keys), contended.length > 0, now);
+  const requeueAfterMs = soonest(changesInMs, settlesInMs);
   return {
     inForce: hard ? [overlayOf(hard, borrowed, isSame)] : [],
     ending: isSame ? [] : recorded,
