@@ -52,7 +52,7 @@ const MEASURES: Record<string, (rounds: number | undefined) => Promise<Figure[]>
 
 const command = new Command('npm run bench --')
   .addArgument(
-    new Argument('[measures...]', 'what to measure (default: all, in about three hours)').choices(
+    new Argument('[measures...]', 'what to measure (default: all, in about four hours)').choices(
       Object.keys(MEASURES),
     ),
   )
