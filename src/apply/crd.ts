@@ -27,8 +27,14 @@ export function isBeingUninstalled(client: KubeClient, kind: Definition, object:
   const { creationTimestamp: created = '', deletionTimestamp: deleted = '' } = object.metadata;
   // If a CRD's own finalizer is stripped, its half-deleted objects stay stored, and come back with the next CRD.
   const outlivedAnother = ({ metadata: { creationTimestamp: installed = '' } }: KubeObject): boolean =>
-    deleted !== '' && created < installed && deleted <= installed;
-  return attempt(client.get(CRD, crdName(kind)).then((crd) => !crd || isDeleting(crd) || outlivedAnother(crd)));
+    created < installed && deleted <= installed;
+  return attempt(readActiveCrd(client, kind).then((crd) => !crd || outlivedAnother(crd)));
+}
+
+/** Unset if it is gone or terminating. */
+export async function readActiveCrd(client: KubeClient, kind: Definition): Promise<KubeObject | undefined> {
+  const crd = await client.get(CRD, crdName(kind));
+  return crd && !isDeleting(crd) ? crd : undefined;
 }
 
 /** Detaches all that objects of a kind owned, for when their CRD is gone and no finalizer could. */

@@ -3,7 +3,7 @@ import { bindingName, Label, REQUESTER_NAME } from '../../api/names.js';
 import { TEAMSPACE_CLAIM } from '../../api/teamspace-claim.js';
 import { TEAMSPACE, type TeamSpace } from '../../api/teamspace.js';
 import { hasFinalizer } from '../../apply/actions.js';
-import { isBeingUninstalled } from '../../apply/crd.js';
+import { isBeingUninstalled, readActiveCrd } from '../../apply/crd.js';
 import { Reader } from '../../apply/reader.js';
 import type { ReconcileContext } from '../../apply/reconcile.js';
 import { childWatch, objectWatches } from '../../informers/objects.js';
@@ -124,8 +124,7 @@ async function readUnfinishedChildren(parent: TeamSpace, reader: Reader): Promis
   const children = orThrow(await reader.byIndex(TEAMS, byInheritance(parent.metadata.name))) ?? [];
   const held = children.filter((child) => hasFinalizer(child) && child.spec?.parent !== undefined);
   // The API server marks a CRD's objects for deletion one by one. A parent that outlived its CRD may have children that stay.
-  const unmarked = held.find((child) => !isDeleting(child));
-  const allGo = unmarked && orThrow(await isBeingUninstalled(reader.client, TEAMSPACE, unmarked));
+  const allGo = held.every(isDeleting) || !(await readActiveCrd(reader.client, TEAMSPACE));
   return (allGo ? held : held.filter(isDeleting)).map(nameOf);
 }
 
