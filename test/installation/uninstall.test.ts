@@ -17,6 +17,7 @@ import {
   ROLE_BINDING,
   SERVICE,
 } from '../../src/kube/builtin.js';
+import { isDeleting } from '../../src/kube/objects.js';
 import { useCluster, WORKER_USER } from '../support/cluster.js';
 import { Running, teamspace } from '../support/command.js';
 import { claim, grant, HOLD, team, user, webApp } from '../support/objects.js';
@@ -108,6 +109,8 @@ test.each(['before', 'after'])(
       await Promise.all([cluster.gone(TEAMSPACE, 'kept'), cluster.gone(WEBAPP, 'shop', 'team-kept')]);
       await expectDetached();
     });
+    await cluster.remove(TEAMSPACE, `later-${when}`);
+    await Promise.all([cluster.gone(TEAMSPACE, `later-${when}`), cluster.gone(NAMESPACE, `team-later-${when}`)]);
   },
 );
 
@@ -157,17 +160,17 @@ test('uninstall deletes no claimed namespace', async () => {
   expect(JSON.parse((await cluster.cli(['archive', 'show', 'kept--pr'])).stdout).namespace.outcome).toBe('Detached');
 });
 
-async function removeByWorker(parent) {
+const forceOutThen = (finish) => async () => {
   await forceCrdsOut();
-  const marked = { metadata: { deletionTimestamp: expect.any(String) } };
-  await cluster.sees(TEAMSPACE, parent, undefined, marked);
-  cluster.launch('--no-leader-elect');
+  await eventually(async () => expect((await cluster.admin.list(TEAMSPACE)).every(isDeleting)).toBe(true));
+  await finish();
   for (const name of CRDS) await cluster.gone(CRD, name);
-}
+};
 
 test.each([
   ['uninstall', 'lead', async () => expect((await cluster.cli(['uninstall', '--yes'])).code).toBe(0)],
-  ['a forced removal of the CRDs', 'head', removeByWorker],
+  ['a forced removal of the CRDs', 'head', forceOutThen(() => cluster.launch('--no-leader-elect'))],
+  ['one reconcile after a forced removal', 'chief', forceOutThen(() => cluster.reconcile())],
 ])('%s ends the access that a parent has withdrawn in its children', async (_, parent, remove) => {
   const names = Array.from({ length: 20 }, (_, index) => `${parent}-${index}`);
   await cluster.provision(
@@ -178,7 +181,7 @@ test.each([
   await cluster.editTeam(`${parent}-8`, { parent: 'mistyped' });
   await cluster.admin.patch(TEAMSPACE, { name: `${parent}-9` }, [{ op: 'remove', path: '/status' }], 'status');
   await cluster.editTeam(parent, { members: null });
-  await remove(parent);
+  await remove();
   expect(await cluster.admin.list(ROLE_BINDING, { fieldSelector: 'metadata.name=team-admin' })).toEqual([]);
 });
 
