@@ -185,6 +185,19 @@ test.each([
   expect(await cluster.admin.list(ROLE_BINDING, { fieldSelector: 'metadata.name=team-admin' })).toEqual([]);
 });
 
+test('uninstall ends that access too under a parent that has a parent, and teams that name each other hold nothing up', async () => {
+  const names = Array.from({ length: 20 }, (_, index) => `middle-${index}`);
+  await cluster.provision(
+    team('middle', { members: [user('eve', 'admin')] }),
+    team('other'),
+    ...names.map((name) => team(name, { parent: 'middle' })),
+  );
+  await cluster.editTeam('middle', { members: null, parent: 'other' });
+  await cluster.editTeam('other', { parent: 'middle' });
+  expect((await cluster.cli(['uninstall', '--yes'])).code).toBe(0);
+  expect(await cluster.admin.list(ROLE_BINDING, { fieldSelector: 'metadata.name=team-admin' })).toEqual([]);
+});
+
 test('a parent does not wait for a child that only others hold', async () => {
   await cluster.provision(team('kept-child', { parent: 'kept' }, { finalizers: [HOLD] }));
   await forceCrdsOut();

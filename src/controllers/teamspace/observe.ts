@@ -104,7 +104,7 @@ export async function observe(
   if (wanted.present && needsBindings(observed, context)) observed.outsideBindings = await readBindings(team, reader);
   if (deleting) {
     observed.uninstalling = await isBeingUninstalled(reader.client, TEAMSPACE, team);
-    if (ifPresent(observed.uninstalling) && team.spec?.parent === undefined)
+    if (ifPresent(observed.uninstalling))
       observed.unfinishedChildren = await attempt(readUnfinishedChildren(team, cached));
     return observed;
   }
@@ -121,8 +121,14 @@ export async function observe(
 
 /** A child that has left still has this parent's members while its new one is missing. */
 async function readUnfinishedChildren(parent: TeamSpace, reader: Reader): Promise<string[]> {
-  const children = orThrow(await reader.byIndex(TEAMS, byInheritance(parent.metadata.name))) ?? [];
-  const held = children.filter((child) => hasFinalizer(child) && child.spec?.parent !== undefined);
+  const childrenOf = async ({ metadata }: TeamSpace): Promise<Stored<TeamSpace>[]> =>
+    orThrow(await reader.byIndex(TEAMS, byInheritance(metadata.name))) ?? [];
+  const held: Stored<TeamSpace>[] = [];
+  for (const child of await childrenOf(parent)) {
+    if (!hasFinalizer(child) || child.spec?.parent === undefined) continue;
+    // Teams may name each other as parents. So one that has a parent waits only for those that wait for nobody.
+    if (parent.spec?.parent === undefined || (await childrenOf(child)).length === 0) held.push(child);
+  }
   // The API server marks a CRD's objects for deletion one by one. A parent that outlived its CRD may have children that stay.
   const allGo = held.every(isDeleting) || !(await readActiveCrd(reader.client, TEAMSPACE));
   return (allGo ? held : held.filter(isDeleting)).map(nameOf);
