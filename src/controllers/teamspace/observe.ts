@@ -114,8 +114,9 @@ export async function observe(
     observed.confirmedUse = await confirmUse(team, quotaAmong(found.children), reader, context);
   if (team.spec?.expiresAt && untilDue(team.spec.expiresAt, context) <= 0)
     observed.claimChanged = await hasClaimChanged(inputs, reader);
-  observed.quotaSettlesInMs = setup.activity.settlesInMs(targetNamespace(team));
   await observeWorkloads(observed, reader, setup.readWakes, context);
+  // After the lists, so that it is as fresh as it can be.
+  observed.quotaSettlesInMs = setup.activity.settlesInMs(targetNamespace(team));
   return observed;
 }
 

@@ -48,39 +48,40 @@ export class UsagePace {
 
 /** By then the quota controller's cache has the pods that were admitted. */
 const SETTLE_MS = 1000;
-/** Where pods come and go all the time, the controller counts again all the time anyway. */
-const LONGEST_WAIT_MS = 10_000;
+/** Use that only rises stops at the limit. Where pods also go, it may never stop, and Kubernetes counts again all the time anyway. */
+const CHURN_WAIT_MS = 10_000;
 
 /**
  * Remembers where pods are being admitted. A change of a quota's limits makes the quota controller count again from its cache.
  * It misses the pods that are on their way, and as many more are then admitted beyond the limit.
  */
 export class QuotaActivity {
-  /** By namespace, in order of `last`. */
-  private readonly active = new Map<string, { first: number; last: number }>();
+  /** By namespace, in order of the last rise. `fellAt` is of the first fall of use within the wait. */
+  private readonly waits = new Map<string, { roseAt: number; fellAt?: number }>();
 
   note(before: ResourceQuota, after: ResourceQuota, now = performance.now()): void {
+    for (const [namespace, { roseAt }] of this.waits) {
+      if (roseAt + CHURN_WAIT_MS > now) break;
+      this.waits.delete(namespace);
+    }
+    const { namespace = '' } = after.metadata;
+    const wait = this.waits.get(namespace);
+    if (wait && keysAbove(before.status?.used, after.status?.used).length > 0) wait.fellAt ??= now;
     const amounts = ({ spec, status }: ResourceQuota): (ResourceList | undefined)[] => [
       spec?.hard,
       status?.hard,
       status?.used,
     ];
     if (!amounts(after).some((list, index) => keysAbove(list, amounts(before)[index]).length > 0)) return;
-    for (const [namespace, { last }] of this.active) {
-      if (last + LONGEST_WAIT_MS > now) break;
-      this.active.delete(namespace);
-    }
-    const { namespace = '' } = after.metadata;
-    const first = this.active.get(namespace)?.first ?? now;
-    this.active.delete(namespace);
-    this.active.set(namespace, { first, last: now });
+    this.waits.delete(namespace);
+    this.waits.set(namespace, { ...wait, roseAt: now });
   }
 
-  /** A wait goes on until a reconcile has seen it end, so that no timing of pods holds a loan for longer. */
+  /** A wait goes on until a reconcile has seen it end, or pods that come just ahead of each reconcile could hold a loan for ever. */
   settlesInMs(namespace: string, now = performance.now()): number | undefined {
-    const { first = -Infinity, last = -Infinity } = this.active.get(namespace) ?? {};
-    const leftMs = Math.min(last + SETTLE_MS, first + LONGEST_WAIT_MS) - now;
-    if (leftMs <= 0) this.active.delete(namespace);
+    const { roseAt = -Infinity, fellAt = Infinity } = this.waits.get(namespace) ?? {};
+    const leftMs = Math.min(roseAt + SETTLE_MS, fellAt + CHURN_WAIT_MS) - now;
+    if (leftMs <= 0) this.waits.delete(namespace);
     return leftMs > 0 ? leftMs : undefined;
   }
 }

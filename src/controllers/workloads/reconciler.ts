@@ -32,8 +32,8 @@ import { MOST_WRITES, planDeletions, planRetries } from './plan.js';
 const QUOTAS: WatchSpec<ResourceQuota> = childWatch(TEAM_QUOTA);
 /** A controller that was refused waits for up to this long, and is not told when there is room. */
 const LONGEST_BACKOFF_MS = 17 * 60_000;
-/** Admission may see a raise later than the worker does, and a refusal then starts the wait again. */
-const RETRY_WAITS_MS = [1000, 4000];
+/** Admission may see a raise later than the worker does, and a refusal then starts the wait again. The first is well within `QuotaActivity`'s wait. */
+const RETRY_WAITS_MS = [500, 4500];
 /** Pods go one by one, and the quota's status changes with each. */
 const GATHER_MS = 100;
 

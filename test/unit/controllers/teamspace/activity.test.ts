@@ -31,22 +31,28 @@ test.each([
   expect(activity.settlesInMs('team-a', 1000)).toBeUndefined();
 });
 
-test.each([100, 900, 1100])('a pod every %i ms holds a loan for 10 s at most, and then a new wait begins', (gapMs) => {
+/** A pod is admitted, maybe after another has gone, and then a reconcile asks. */
+function admit(activity, now, replacesOne) {
+  if (replacesOne) activity.note(quota(4, 4, 3), quota(4, 4, 2), now);
+  activity.note(quota(4, 4, 2), quota(4, 4, 3), now);
+  return activity.settlesInMs('team-a', now);
+}
+
+test.each([
+  ['only come', 100, false, 30_000],
+  ['come and go', 100, true, 10_100],
+  ['come and go just ahead of each reconcile', 1250, true, 11_250],
+])('the end of the wait while pods %s', (_, gapMs, replacesOne, endsAt) => {
   const activity = new QuotaActivity();
-  const admit = (now) => {
-    activity.note(quota(4, 4, 2), quota(4, 4, 3), now);
-    return activity.settlesInMs('team-a', now);
-  };
   let now = 0;
-  while (now < 20_000 && admit(now)) now += gapMs;
-  expect(now).toBe(Math.ceil(10_000 / gapMs) * gapMs);
-  expect(admit(now + gapMs)).toBe(1000);
+  while (now < 30_000 && admit(activity, now, replacesOne)) now += gapMs;
+  expect(now).toBe(endsAt);
+  expect(admit(activity, now + gapMs, replacesOne)).toBe(1000);
 });
 
 test('a wait that nobody saw end does not shorten a much later one', () => {
   const activity = new QuotaActivity();
-  for (const now of [0, 60_000]) activity.note(quota(4, 4, 2), quota(4, 4, 3), now);
-  expect(activity.settlesInMs('team-a', 60_000)).toBe(1000);
+  expect([0, 100, 60_000].map((now) => admit(activity, now, true))).toEqual([1000, 1000, 1000]);
 });
 
 test.each([
