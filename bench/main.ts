@@ -52,9 +52,7 @@ const MEASURES: Record<string, (rounds: number | undefined) => Promise<Figure[]>
 
 const command = new Command('npm run bench --')
   .addArgument(
-    new Argument('[measures...]', 'what to measure (default: all, in about four hours)').choices(
-      Object.keys(MEASURES),
-    ),
+    new Argument('[measures...]', 'what to measure (default: all, in about four hours)').choices(Object.keys(MEASURES)),
   )
   .option('--rounds <number>', `how often to repeat each (default: ${ROUNDS}, and 8 for backlog)`, Number)
   .parse();
