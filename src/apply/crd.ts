@@ -2,7 +2,7 @@ import { crdName, type Definition } from '../api/definition.js';
 import { VERSION } from '../api/names.js';
 import { CRD, type CustomResourceDefinition } from '../kube/builtin.js';
 import type { KubeClient } from '../kube/client.js';
-import { isDeleting, type KubeObject } from '../kube/objects.js';
+import { isDeleting, type KubeObject, type Stored } from '../kube/objects.js';
 import { attempt, type Read } from '../kube/read.js';
 import { memoize } from '../util/async.js';
 import { type Action, detach, type Plan } from './actions.js';
@@ -32,7 +32,7 @@ export function isBeingUninstalled(client: KubeClient, kind: Definition, object:
 }
 
 /** Unset if it is gone or terminating. */
-export async function readActiveCrd(client: KubeClient, kind: Definition): Promise<KubeObject | undefined> {
+export async function readActiveCrd(client: KubeClient, kind: Definition): Promise<Stored | undefined> {
   const crd = await client.get(CRD, crdName(kind));
   return crd && !isDeleting(crd) ? crd : undefined;
 }

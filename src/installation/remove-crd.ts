@@ -8,7 +8,7 @@ import { TEAMSPACE_REQUEST } from '../api/teamspace-request.js';
 import { TEAMSPACE } from '../api/teamspace.js';
 import { WEBAPP } from '../api/webapp.js';
 import { actionsOf, hasFinalizer, otherFinalizers, type Plan, setFinalizer } from '../apply/actions.js';
-import { planRescue } from '../apply/crd.js';
+import { planRescue, readActiveCrd } from '../apply/crd.js';
 import { describeFailure, Execution } from '../apply/execute.js';
 import { Snapshot, type TrustedStores } from '../apply/reader.js';
 import { reconcile, type Reconciler } from '../apply/reconcile.js';
@@ -53,7 +53,7 @@ export async function crdSteps(client: KubeClient, definition: Definition, archi
   return [{ description, run: () => carryOut(client, rescue) }];
 }
 
-async function removeCrd(client: KubeClient, kind: Kind, reconciler: Reconciler | undefined): Promise<void> {
+async function removeCrd(client: KubeClient, kind: Definition, reconciler: Reconciler | undefined): Promise<void> {
   const name = crdName(kind);
   if (reconciler) {
     // An object without our finalizer would go at once, with no record, and the collector would follow its references.
@@ -62,8 +62,8 @@ async function removeCrd(client: KubeClient, kind: Kind, reconciler: Reconciler 
       return { urgent: unheld.flatMap((object) => setFinalizer(kind, object, true)), stages: [] };
     });
   }
-  const crd = await client.get(CRD, name);
-  if (crd && !isDeleting(crd)) {
+  const crd = await readActiveCrd(client, kind);
+  if (crd) {
     const annotations = { ...crd.metadata.annotations, [Annotation.allowDelete]: 'true' };
     await client.patch(CRD, { name }, [{ op: 'add', path: '/metadata/annotations', value: annotations }]);
     await client.delete(CRD, { name, uid: crd.metadata.uid });
