@@ -160,17 +160,23 @@ test('uninstall deletes no claimed namespace', async () => {
   expect(JSON.parse((await cluster.cli(['archive', 'show', 'kept--pr'])).stdout).namespace.outcome).toBe('Detached');
 });
 
-const forceOutThen = (finish) => async () => {
+const forceOutThen = (finish) => async (parent) => {
   await forceCrdsOut();
-  await eventually(async () => expect((await cluster.admin.list(TEAMSPACE)).every(isDeleting)).toBe(true));
+  await cluster.sees(TEAMSPACE, parent, undefined, { metadata: { deletionTimestamp: expect.any(String) } });
   await finish();
   for (const name of CRDS) await cluster.gone(CRD, name);
 };
 
+/** One pass does not see a team that is marked after its list. */
+async function reconcileOnceAllAreMarked() {
+  await eventually(async () => expect((await cluster.admin.list(TEAMSPACE)).every(isDeleting)).toBe(true));
+  await cluster.reconcile();
+}
+
 test.each([
   ['uninstall', 'lead', async () => expect((await cluster.cli(['uninstall', '--yes'])).code).toBe(0)],
   ['a forced removal of the CRDs', 'head', forceOutThen(() => cluster.launch('--no-leader-elect'))],
-  ['one reconcile after a forced removal', 'chief', forceOutThen(() => cluster.reconcile())],
+  ['one reconcile after a forced removal', 'chief', forceOutThen(reconcileOnceAllAreMarked)],
 ])('%s ends the access that a parent has withdrawn in its children', async (_, parent, remove) => {
   const names = Array.from({ length: 20 }, (_, index) => `${parent}-${index}`);
   await cluster.provision(
@@ -181,7 +187,7 @@ test.each([
   await cluster.editTeam(`${parent}-8`, { parent: 'mistyped' });
   await cluster.admin.patch(TEAMSPACE, { name: `${parent}-9` }, [{ op: 'remove', path: '/status' }], 'status');
   await cluster.editTeam(parent, { members: null });
-  await remove();
+  await remove(parent);
   expect(await cluster.admin.list(ROLE_BINDING, { fieldSelector: 'metadata.name=team-admin' })).toEqual([]);
 });
 
