@@ -165,16 +165,19 @@ test('without the right to watch it makes frequent passes and says so, and then 
   await cluster.edit(CLUSTER_ROLE, 'teamspace', {
     rules: rules.map((rule) => ({ ...rule, verbs: rule.verbs.filter((verb) => verb !== 'watch') })),
   });
-  await eventually(async () => {
-    proxy.cutWatches();
-    // The right to watch the Roles that list members comes from a Role.
-    expect((await worker.probe('/metrics')).text).toContain(`teamspace_watches_refused ${watchesWanted() - 1}\n`);
-  });
-  await worker.logged(/watch refused, so falling back to 3-second passes/);
-  await cluster.readyTeam('polled');
-  expect((await worker.probe('/readyz')).status).toBe(200);
-
-  await cluster.edit(CLUSTER_ROLE, 'teamspace', { rules });
+  try {
+    await eventually(async () => {
+      proxy.cutWatches();
+      // The right to watch the Roles that list members comes from a Role.
+      expect((await worker.probe('/metrics')).text).toContain(`teamspace_watches_refused ${watchesWanted() - 1}\n`);
+    });
+    await worker.logged(/watch refused, so falling back to 3-second passes/);
+    await cluster.readyTeam('polled');
+    // That one watch was cut too, and may still be waiting out its backoff.
+    await eventually(async () => expect(await worker.probe('/readyz')).toEqual({ status: 200, text: 'ok\n' }));
+  } finally {
+    await cluster.edit(CLUSTER_ROLE, 'teamspace', { rules });
+  }
   await worker.logged(/watching teamspaces again/);
   await expectRecovered(worker);
 });
@@ -190,7 +193,8 @@ test('a fight over a field slows the repairs of that team alone, and names the r
   };
   while (!worker.log.some(({ reason }) => reason === 'FieldFight')) await round('disputed');
   await cluster.event('disputed', 'FieldFight', /^someone keeps changing/);
-  for (let rounds = 0; rounds < 3; rounds++) await round('disputed');
+  // By then a repair waits for seconds, which is longer than a busy machine needs for the bystander's.
+  for (let rounds = 0; rounds < 6; rounds++) await round('disputed');
 
   // The bystander is changed second, and is still repaired first.
   await cluster.edit(RESOURCE_QUOTA, address('disputed'), { spec: { hard: { pods: '99' } } });
