@@ -187,12 +187,13 @@ async function applyTo(
 
 /**
  * A 422 counts, because a JSON patch meets a missing field before its precondition, and an apply may meet an
- * immutable field that the cache had not seen. So does our own policy, which sees a namespace's new label a moment late.
+ * immutable field that the cache had not seen. So do our own policies, which see a namespace's new label a moment late.
  */
 export function isOutdated(error: unknown): boolean {
   if (!(error instanceof ApiError)) return error instanceof Outdated;
   if ([404, 409, 422].includes(error.status)) return true;
-  return error.isNamespaceTerminating || error.message.includes(PolicyName.workerObjects);
+  const readLabels = [PolicyName.workerObjects, PolicyName.workerPods];
+  return error.isNamespaceTerminating || readLabels.some((policy) => error.message.includes(policy));
 }
 
 export function describeFailure<R>({ action, error }: Failed<R>): string {

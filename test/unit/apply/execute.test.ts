@@ -30,6 +30,7 @@ test.each([
   [new ApiError(409, {}), true],
   [new ApiError(422, {}), true],
   [new ApiError(403, { message: 'teamspace-confine-worker-objects denied it' }), true],
+  [new ApiError(403, { message: 'teamspace-confine-worker-pods denied it' }), true],
   [new ApiError(403, { message: 'a webhook denied it' }), false],
   [new ApiError(500, {}), false],
   [new TransportError('no answer'), false],
