@@ -29,9 +29,15 @@ const quotaOf = async (name) =>
 const usedIs = (name, pods) => async () =>
   expect((await cluster.admin.get(TEAMSPACE, name)).status.loan?.used).toEqual({ pods: String(pods) });
 
+/** Asks for 8 pods. Until the controller reports the 2 that fit, they count as used and as missing, which lends more. */
+async function outgrow(namespace) {
+  await scale(cluster, namespace, 8);
+  await cluster.sees(DEPLOYMENT, 'web', namespace, { status: { replicas: 2 } });
+}
+
 test('a steady loan makes no writes, outlasts a drain, and returns after 2 minutes of idleness', async () => {
   const { clock, work, until } = await family('idle', 20, 1);
-  await scale(cluster, 'team-idle-0', 8);
+  await outgrow('team-idle-0');
   await until(usedIs('idle-0', 8));
   await until(async () =>
     expect((await cluster.admin.get(TEAMSPACE, 'idle')).status.budget.used).toEqual({ pods: '8' }),
@@ -64,7 +70,7 @@ test('a steady loan makes no writes, outlasts a drain, and returns after 2 minut
 
 test('a loan is no change to plan, and a suspended team gives its loan back', async () => {
   const { clock, work, until } = await family('paused', 20, 1);
-  await scale(cluster, 'team-paused-0', 8);
+  await outgrow('team-paused-0');
   await until(usedIs('paused-0', 8));
   const stdin = JSON.stringify(team('paused-0', { parent: 'paused', pods: 2, cpu: '10', burst: { pods: 20 } }));
   expect(await cluster.cli(['plan', '-f', '-'], { input: stdin })).toMatchObject({

@@ -5,6 +5,7 @@ import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { WEBAPP } from '../../src/api/webapp.js';
 import { DEPLOYMENT, EVENT, JOB, LIMIT_RANGE, POD, STATEFUL_SET } from '../../src/kube/builtin.js';
+import { may } from '../support/access.js';
 import { useCluster } from '../support/cluster.js';
 import { hasPods, hasQuota, running, scale, watchPods } from '../support/elastic.js';
 import { claim, condition, core, plainPod, team, teamClass, user, webApp } from '../support/objects.js';
@@ -119,6 +120,7 @@ test('forged Events gain nothing beyond the burst, and nothing where there is no
   await cluster.readyTeam('forge', { pods: 1, budget: { pods: 40 } });
   await borrower('forge-a', 'forge', { burst: { pods: 6 }, members: [user('eve', 'edit')] });
   await cluster.readyTeam('forge-b', { parent: 'forge', pods: 2, members: [user('eve', 'edit')] });
+  await eventually(async () => expect(await may(cluster, 'eve', 'create', 'events', 'team-forge-b')).toBe(true));
   const forge = (namespace, requested, index) =>
     cluster.clientAs('eve').create(
       EVENT,

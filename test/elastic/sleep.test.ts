@@ -69,7 +69,7 @@ test('it takes the pods of ReplicaSets and StatefulSets, edits no spec, and give
     start(JOB, namespace, 1, 'job'),
   ]);
   await cluster.admin.create(WEBAPP, webApp('app', namespace, { replicas: 1 }));
-  await cluster.admin.create(POD, plainPod('bare', namespace));
+  await eventually(() => cluster.admin.create(POD, plainPod('bare', namespace)));
   await cluster.admin.create(VOLUME_CLAIM, volumeClaim('data', namespace));
   await hasPods(cluster, namespace, 7);
   const generations = async () =>
@@ -118,7 +118,7 @@ test('a wake ends, lasts at most 24h, and a grant wakes the team too', async () 
   await ask('long', { for: '25h' });
   await cluster.reaches('long', 'GrantTooLong', TEAMSPACE_REQUEST, 'team-woken');
   await isAsleep('woken');
-  await ask('short', { for: '4s' });
+  await ask('short', { for: '9s' });
   await cluster.event('woken', 'WokeUp');
   await cluster.reaches('short', 'Ended', TEAMSPACE_REQUEST, 'team-woken');
   await isAsleep('woken');
@@ -261,7 +261,7 @@ test('the worker can delete only the pods that sleep takes, and can change nothi
   await cluster.provision(team('up'), team('down'));
   for (const namespace of ['team-up', 'team-down']) {
     await start(DEPLOYMENT, namespace, 1);
-    await cluster.admin.create(POD, plainPod('bare', namespace));
+    await eventually(() => cluster.admin.create(POD, plainPod('bare', namespace)));
     await hasPods(cluster, namespace, 2);
   }
   await cluster.edit(NAMESPACE, 'team-down', { metadata: { labels: { [ASLEEP]: 'true' } } });

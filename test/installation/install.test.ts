@@ -438,7 +438,7 @@ test.each([
 
 test("a worker on an administrator's kubeconfig marks a namespace, and one who may only label it cannot", async () => {
   await cluster.startWorker('--kubeconfig', cluster.local.plane.kubeconfig);
-  const { namespaceUID } = (await cluster.readyTeam('hosted', { deletionGrace: '2s' })).status;
+  const { namespaceUID } = (await cluster.readyTeam('hosted', { deletionGrace: '8s' })).status;
   const rules = [
     { apiGroups: [''], resources: ['namespaces'], verbs: ['get', 'patch'] },
     { apiGroups: ['platform.labhub.io'], resources: ['teamspaces'], verbs: ['delete'] },

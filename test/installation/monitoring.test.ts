@@ -60,8 +60,7 @@ async function populate() {
     cluster.readyTeam('paused'),
     cluster.readyTeam('leaving', { deletionGrace: '7d' }),
   ]);
-  // Its pod fills its share, so it borrows room for one more.
-  await cluster.readyTeam('shop-dev', { parent: 'shop', pods: 1, burst: { pods: 4 } });
+  await cluster.readyTeam('shop-dev', { parent: 'shop', pods: 1 });
   const dayAfterNext = WEEKDAYS[(new Date().getUTCDay() + 1) % 7];
   await cluster.readyTeam('night', {
     cpu: 'unlimited',
@@ -83,6 +82,9 @@ async function populate() {
 
 /** After the pods are counted: Kubernetes recounts a changed quota from a cache, which may lack a pod that is new. */
 async function changeQuotas() {
+  // Its pod fills its share, so it borrows room for one more.
+  await cluster.editTeam('shop-dev', { burst: { pods: 4 } });
+  await cluster.sees(TEAMSPACE, 'shop-dev', undefined, { status: { borrowed: { pods: '1' } } });
   await cluster.admin.create(TEAMSPACE_GRANT, grant('night', 'shop', { quota: { pods: 8 } }));
   await cluster.reaches('night', 'Applied', TEAMSPACE_GRANT);
   await cluster.admin.create(TEAMSPACE_REQUEST, teamRequest('more', 'team-shop', 'kim', { role: 'admin' }));

@@ -26,6 +26,7 @@ import {
 import { timestamp } from '../../src/kube/objects.js';
 import { durationMs } from '../../src/util/duration.js';
 import { filterKeys, nonEmpty } from '../../src/util/json.js';
+import { counted } from '../support/budget.js';
 import { useCluster } from '../support/cluster.js';
 import { condition } from '../support/objects.js';
 import { installRelease, loadObjects, readObjects, STORED_KINDS } from '../support/release.js';
@@ -150,6 +151,10 @@ describe.each(RELEASES)(
       await cluster.local.plane.startControllerManager();
       for (const { metadata, spec } of ofKind(stored, DEPLOYMENT))
         await cluster.sees(DEPLOYMENT, metadata.name, metadata.namespace, { status: { replicas: spec.replicas } });
+      // The quotas' first count ran while those pods were made, and may have missed one. A restart counts again.
+      await cluster.local.plane.killControllerManager();
+      await cluster.local.plane.startControllerManager();
+      for (const { metadata } of ofKind(stored, DEPLOYMENT)) await counted(cluster, metadata.namespace);
       before = await snapshot();
 
       const install = ['install', '--image', 'example.com/teamspace:new', '--no-wait'];

@@ -4,7 +4,7 @@ import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_CLAIM } from '../../src/api/teamspace-claim.js';
 import { TEAMSPACE_CLASS } from '../../src/api/teamspace-class.js';
 import { LEASE, NAMESPACE, POD, RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
-import { fill, watchSum } from '../support/budget.js';
+import { counted, fill, watchSum } from '../support/budget.js';
 import { useCluster } from '../support/cluster.js';
 import { claim, condition, HOLD, team, teamClass, user } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
@@ -85,6 +85,7 @@ test('a share that is lowered under running pods is handed on only as they go', 
   expect((await hardOf('move-b')).pods).toBe('2');
   await cluster.remove(POD, pods[0], 'team-move-a');
   await cluster.reaches('move-b');
+  await counted(cluster, 'team-move-b');
   expect(await fill(cluster, 'team-move-b')).toHaveLength(6);
   expect(await sum.stop()).toBe(9);
 });
@@ -107,6 +108,7 @@ test('a share moves back and forth while pods are being created in both namespac
     await cluster.reaches(from);
     const running = await podsOf(from);
     await cluster.reaches(to, running > 1 ? 'OverBudget' : 'Applied');
+    await counted(cluster, `team-${to}`);
     await fill(cluster, `team-${to}`);
     expect(running + (await podsOf(to))).toBeLessThanOrEqual(10);
     await Promise.all([from, to].map((name) => cluster.must(['delete', 'pods', '--all', '-n', `team-${name}`])));

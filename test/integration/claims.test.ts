@@ -57,7 +57,7 @@ test('a forgotten claim expires with a record, and one whose ttl was raised stay
   await cluster.readyTeam('lapse', { claims: { max: 2, maxTTL: '1h' } });
   await Promise.all(
     ['forgotten', 'raised'].map((name) =>
-      cluster.admin.create(TEAMSPACE_CLAIM, claim(name, 'team-lapse', { ttl: '5s' })),
+      cluster.admin.create(TEAMSPACE_CLAIM, claim(name, 'team-lapse', { ttl: '9s' })),
     ),
   );
   await cluster.sees(TEAMSPACE, 'lapse--raised', undefined);

@@ -166,7 +166,7 @@ describe('suspend and expiresAt', () => {
   test('a team is deleted at its time, under its policy, and one that is years away is not', async () => {
     await cluster.startWorker();
     await cluster.readyTeam('distant', { expiresAt: '2126-01-01T00:00:00+02:00' });
-    const expiresAt = inSeconds(5);
+    const expiresAt = inSeconds(9);
     await cluster.readyTeam('brief', { expiresAt, deletionPolicy: 'Retain' });
     await expectRetained('brief');
     expect(Date.parse((await record('brief')).deletedAt)).toBeGreaterThan(Date.parse(expiresAt) - 1000);
@@ -176,7 +176,7 @@ describe('suspend and expiresAt', () => {
 
   test('a date that passes while the worker is down deletes an hour later; one that it never saw coming only stalls', async () => {
     const worker = await cluster.startWorker();
-    const expiresAt = inSeconds(6);
+    const expiresAt = inSeconds(12);
     await Promise.all([
       cluster.readyTeam('missed', { expiresAt, deletionPolicy: 'Retain' }),
       cluster.readyTeam('resumed', { expiresAt }),

@@ -8,7 +8,7 @@ import { yaml } from '../../src/cli/output.js';
 import { TEAM_CHILDREN } from '../../src/team/model/children.js';
 import { NAMESPACE, NETWORK_POLICY, POD, RESOURCE_QUOTA, SERVICE_ACCOUNT } from '../../src/kube/builtin.js';
 import { roleOf } from '../support/access.js';
-import { fill } from '../support/budget.js';
+import { counted, fill } from '../support/budget.js';
 import { useCluster } from '../support/cluster.js';
 import { teamspace } from '../support/command.js';
 import { claim, condition, core, team, teamClass, user } from '../support/objects.js';
@@ -66,6 +66,7 @@ test("a member removed from the parent loses access in a child that is stalled o
 test('three teams are put under a new parent and taken out again, and no UID changes', async () => {
   const names = ['old-a', 'old-b', 'old-c'];
   await Promise.all(names.map((name) => cluster.readyTeam(name, { pods: 2, members: [user('ann', 'view')] })));
+  await Promise.all(names.map((name) => counted(cluster, `team-${name}`)));
   await Promise.all(names.map((name) => fill(cluster, `team-${name}`)));
   const identities = async () => {
     const lists = names.flatMap((name) => [

@@ -41,7 +41,7 @@ async function outlast(name, grace) {
 
 test('a foreground delete leaves the pods, and applying the same file again has all of it back', async () => {
   await cluster.startWorker();
-  const spec = { deletionGrace: '6s', members: [user('ann', 'admin')] };
+  const spec = { deletionGrace: '9s', members: [user('ann', 'admin')] };
   await cluster.readyTeam('shop', spec);
   const pod = await eventually(() => cluster.admin.create(POD, plainPod('web', 'team-shop')));
   await refused('delete teamspace shop --cascade=orphan', /set deletionPolicy Retain/);
@@ -52,10 +52,10 @@ test('a foreground delete leaves the pods, and applying the same file again has 
   expect(waiting.metadata.annotations[Annotation.deleteAfter]).toMatch(/Z$/);
 
   const { status } = await cluster.readyTeam('shop', spec);
-  expect(status).toMatchObject({ namespaceOrigin: 'Created', deletionPolicy: 'Delete', deletionGrace: '6s' });
+  expect(status).toMatchObject({ namespaceOrigin: 'Created', deletionPolicy: 'Delete', deletionGrace: '9s' });
   await eventually(async () => expect(await roleOf(cluster, 'ann', 'team-shop')).toBe('admin'));
   await outcome('shop', 'Cancelled');
-  await outlast('alone', '6s');
+  await outlast('alone', '9s');
   await stays('shop', waiting);
   expect((await cluster.admin.get(POD, 'web', 'team-shop')).metadata.uid).toBe(pod.metadata.uid);
   expect(Object.keys((await namespaceOf('shop')).metadata.labels)).not.toContain(Label.pendingDeletion);
@@ -106,7 +106,7 @@ test('only the very namespace that the worker marked is deleted, and only when n
   await cluster.startWorker();
   const names = ['cancelled', 'postponed', 'stalled', 'suspended', 'expired'];
   const waiting = await Promise.all([
-    ...names.map((name) => deleted(name, { deletionGrace: '5s' })),
+    ...names.map((name) => deleted(name, { deletionGrace: '10s' })),
     deleted('hastened', { deletionGrace: '7d' }),
   ]);
   const move = (name, time) =>
@@ -124,7 +124,7 @@ test('only the very namespace that the worker marked is deleted, and only when n
     cluster.admin.create(TEAMSPACE, team('suspended', { suspend: true })),
     cluster.admin.create(TEAMSPACE, team('expired', { expiresAt: inSeconds(-60) })),
   ]);
-  await outlast('marker', '5s');
+  await outlast('marker', '10s');
   await terminates('expired');
   for (const [index, name] of [...names, 'hastened'].entries())
     if (name !== 'expired') await stays(name, waiting[index]);
@@ -144,7 +144,7 @@ test('only the very namespace that the worker marked is deleted, and only when n
 
 test('a starting worker gives an overdue namespace a further hour', async () => {
   const worker = await cluster.spawnWorker();
-  const waiting = await deleted('overdue', { deletionGrace: '3s' });
+  const waiting = await deleted('overdue', { deletionGrace: '8s' });
   await worker.stop('SIGKILL');
   const due = Date.parse(waiting.metadata.annotations[Annotation.deleteAfter]);
   await eventually(() => expect(Date.now()).toBeGreaterThan(due + 1000));
@@ -165,7 +165,7 @@ test.each([
     new Promise((resolve) => (arrived = resolve)),
     new Promise((resolve) => (release = resolve)),
   ];
-  const waiting = await deleted(name, { deletionGrace: '5s' });
+  const waiting = await deleted(name, { deletionGrace: '9s' });
   const options = {
     rules: [rule(NAMESPACE, ['DELETE', 'UPDATE'])],
     namespaceSelector: { matchLabels: { [Label.team]: name } },

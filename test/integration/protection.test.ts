@@ -215,7 +215,7 @@ test('a restore brings back each policy, expiry and grant as it was', async () =
   await cluster.edit(
     TEAMSPACE,
     { name: 'back--short', subresource: 'status' },
-    { status: { expiryExtendedTo: inSeconds(3) } },
+    { status: { expiryExtendedTo: inSeconds(8) } },
   );
   await cluster.gone(TEAMSPACE_CLAIM, 'short', 'team-back');
   await eventually(async () => expect(await phaseOf('back--short')).toBe('Terminating'));

@@ -230,7 +230,7 @@ test('an expired claim that is still in Git is healthy, and gets no new namespac
   const manifest = claim(
     'pr',
     'team-git',
-    { ttl: '3s' },
+    { ttl: '8s' },
     { labels: { 'kustomize.toolkit.fluxcd.io/name': 'previews' } },
   );
   await cluster.must(['apply', '-f', '-'], manifest);

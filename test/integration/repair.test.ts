@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { TEAMSPACE_GRANT } from '../../src/api/teamspace-grant.js';
 import { LIMIT_RANGE, NAMESPACE, NETWORK_POLICY, POD, RESOURCE_QUOTA, ROLE_BINDING } from '../../src/kube/builtin.js';
+import { counted } from '../support/budget.js';
 import { useCluster } from '../support/cluster.js';
 import { condition, core, grant, HOLD, plainPod, team, user } from '../support/objects.js';
 import { eventually } from '../support/wait.js';
@@ -308,6 +309,7 @@ test('as many plain pods as the quota allows are admitted, and no more', async (
     'limits.ephemeral-storage': '2Gi',
   };
   await cluster.readyTeam('plain', { pods: 3, cpu: '200m', memory: '100Mi', quota });
+  await counted(cluster, 'team-plain');
   await eventually(() => cluster.must(['-n', 'team-plain', 'run', 'first', '--image=localhost/none']));
   for (const name of ['second', 'third']) await cluster.admin.create(POD, plainPod(name, 'team-plain'));
   await expect(cluster.admin.create(POD, plainPod('fourth', 'team-plain'))).rejects.toThrow('exceeded quota');

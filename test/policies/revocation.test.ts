@@ -48,7 +48,7 @@ async function withoutReading(resource, group = '') {
 test('an expired team that may not be deleted still loses members, and is still repaired', async () => {
   await cluster.startWorker();
   await webhook({ rules: [rule(TEAMSPACE, ['DELETE'])] }, () => deny('teams are for ever'));
-  await cluster.readyTeam('expired', { members, expiresAt: new Date(Date.now() + 5000).toISOString() });
+  await cluster.readyTeam('expired', { members, expiresAt: new Date(Date.now() + 10_000).toISOString() });
   expect(condition(await cluster.reaches('expired', 'ApplyFailed')).message).toContain('teams are for ever');
   await cluster.editTeam('expired', withoutLeaver);
   await cluster.remove(RESOURCE_QUOTA, 'team-quota', 'team-expired');

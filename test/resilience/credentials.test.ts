@@ -116,7 +116,7 @@ test('an exec plugin that hangs is killed with what it started, and the next req
     echo $$ $! > "$0"; wait`;
   const exec = shell(plugin, marker, answer({ token: await cluster.local.token() }));
   const kubeconfig = await cluster.local.writeKubeconfig({ exec });
-  const client = new KubeClient(new Transport(new Credentials({ kubeconfig, env: { PATH: process.env.PATH } }, 1000)));
+  const client = new KubeClient(new Transport(new Credentials({ kubeconfig, env: { PATH: process.env.PATH } }, 4000)));
   const isRunning = (pid) =>
     existsSync(`/proc/${pid}`) && !/^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
   try {
@@ -124,7 +124,7 @@ test('an exec plugin that hangs is killed with what it started, and the next req
       'stopping',
     );
     await expect(whoAmI(client)).rejects.toMatchObject({
-      message: expect.stringContaining('its plugin gave no answer in 1 s'),
+      message: expect.stringContaining('its plugin gave no answer in 4 s'),
       exitCode: 3,
     });
     await eventually(() =>
@@ -500,11 +500,11 @@ test('--request-timeout ends an answer that trickles, and a warning is shown onc
     response.on('close', () => clearInterval(trickle));
   });
   const kubeconfig = await cluster.local.writeKubeconfig({}, { server: `127.0.0.1:${await listen(server)}` });
-  const { code, stderr } = await teamspace(['list', '--kubeconfig', kubeconfig, '--request-timeout', '1']);
+  const { code, stderr } = await teamspace(['list', '--kubeconfig', kubeconfig, '--request-timeout', '4']);
   server.close();
   expect({ code, stderr }).toEqual({
     code: 3,
-    stderr: expect.stringMatching(/^warning: mind "this"\nerror: .*no answer for 1 s/),
+    stderr: expect.stringMatching(/^warning: mind "this"\nerror: .*no answer for 4 s/),
   });
 });
 

@@ -1,4 +1,5 @@
 /** Follows every version of a family's quotas, and fills its namespaces. */
+import { expect } from '@jest/globals';
 import { POD, RESOURCE_QUOTA } from '../../src/kube/builtin.js';
 import { plainPod } from './objects.js';
 import { eventually } from './wait.js';
@@ -35,6 +36,15 @@ export async function watchSum(cluster, parent) {
       return peak;
     },
   };
+}
+
+/** Admission goes by a quota's status, which Kubernetes may write only after the team is Ready. */
+export function counted(cluster, namespace) {
+  return eventually(async () => {
+    const { spec, status } = await cluster.admin.get(RESOURCE_QUOTA, 'team-quota', namespace);
+    const pods = String((await cluster.admin.list(POD, { namespace })).length);
+    expect(status).toMatchObject({ hard: spec.hard, used: { pods } });
+  });
 }
 
 let serial = 0;
