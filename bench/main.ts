@@ -54,7 +54,7 @@ const command = new Command('npm run bench --')
   .addArgument(
     new Argument('[measures...]', 'what to measure (default: all, in about four hours)').choices(Object.keys(MEASURES)),
   )
-  .option('--rounds <number>', `how often to repeat each (default: ${ROUNDS}, and 8 for backlog)`, Number)
+  .option('--rounds <number>', `how often to repeat each (default: ${ROUNDS}, and 20 for backlog)`, Number)
   .parse();
 const { rounds } = command.opts<{ rounds?: number }>();
 if (rounds !== undefined && !(Number.isInteger(rounds) && rounds >= 1))

@@ -79,7 +79,7 @@ export class WorkerProcess {
     throw new Error('the worker never went idle');
   }
 
-  private cpuSeconds(): number {
+  cpuSeconds(): number {
     const stat = `/proc/${this.child.pid}/stat`;
     if (existsSync(stat)) {
       const [user, system] = readFileSync(stat, 'utf8').split(') ').at(-1)?.split(' ').slice(11) ?? [];

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import type { EffectiveSpec } from '../../src/team/model/spec.js';
 import { mapConcurrently, pause } from '../../src/util/async.js';
 import { bareClient, listEverything, type Order, orderFor, provision } from '../floor.js';
@@ -8,6 +9,8 @@ interface Backlog {
   worker: number[];
   floor: number[];
   peak: number[];
+  /** The worker's percentage of all cores' time. It hardly changes with the machine's speed. */
+  share: number[];
 }
 
 /** Creates the teams, and gives what the floor has to send for them. */
@@ -19,7 +22,7 @@ const plainTeams =
     (await rig.createTeams(count)).map((team) => orderFor(team));
 
 async function measureBacklog(load: Load, rounds: number, afterwards?: (rig: Rig) => Promise<void>): Promise<Backlog> {
-  const result: Backlog = { worker: [], floor: [], peak: [] };
+  const result: Backlog = { worker: [], floor: [], peak: [], share: [] };
   const floor = async (rig: Rig): Promise<void> => {
     const [orders, send] = [await load(rig), await bareClient(rig)];
     const allReady = (): Promise<void> => rig.until(() => rig.ready.size === orders.length);
@@ -28,7 +31,9 @@ async function measureBacklog(load: Load, rounds: number, afterwards?: (rig: Rig
   const worker = async (rig: Rig): Promise<void> => {
     const { length } = await load(rig);
     const process = rig.startWorker();
-    result.worker.push(await timed(() => rig.until(() => rig.ready.size === length)));
+    const seconds = await timed(() => rig.until(() => rig.ready.size === length));
+    result.worker.push(seconds);
+    result.share.push((100 * process.cpuSeconds()) / seconds / availableParallelism());
     result.peak.push(process.memory('peak'));
     await process.stop();
     await afterwards?.(rig);
@@ -45,10 +50,11 @@ async function measureBacklog(load: Load, rounds: number, afterwards?: (rig: Rig
 let thousand: Promise<Backlog> | undefined;
 
 /** It is noisy, so it takes more rounds than the others. */
-export async function backlog(rounds = 8): Promise<Figure[]> {
-  const { worker, floor, peak } = await (thousand ??= measureBacklog(plainTeams(1000), rounds));
+export async function backlog(rounds = 20): Promise<Figure[]> {
+  const { worker, floor, peak, share } = await (thousand ??= measureBacklog(plainTeams(1000), rounds));
   return [
     { measure: 'Backlog of 1,000 teams', unit: 's', values: worker, references: floor, aim: 1.2 },
+    { measure: "The worker's share of the cores meanwhile", unit: '%', values: share },
     { measure: 'Peak RSS, 1,000 teams', unit: 'MiB', values: peak, aim: 100 },
   ];
 }
