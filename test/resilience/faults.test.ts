@@ -255,7 +255,8 @@ test('a leader whose renewals are slow stays the leader when one of them gets no
   let renewals = 0;
   proxy.intercept = ({ request, forward }) => {
     if (!request.url.includes('/leases/')) return forward();
-    if (request.method !== 'PUT' || ++renewals !== 2) setTimeout(forward, renewals < 2 ? 1250 : 0);
+    // Slow enough that waits which count from a renewal's end would outlast the 10 s deadline.
+    if (request.method !== 'PUT' || ++renewals !== 2) setTimeout(forward, renewals < 2 ? 2100 : 0);
   };
   await eventually(() => expect(renewals).toBeGreaterThan(3), 60_000);
   expect(worker.log.filter(({ msg }) => /the Lease/.test(msg))).toEqual([
