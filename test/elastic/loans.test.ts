@@ -19,12 +19,17 @@ const deploy = (namespace, replicas, podSpec?) =>
 const borrower = (name, parent, spec = {}) =>
   cluster.readyTeam(name, { parent, pods: 2, cpu: '10', burst: { pods: 40 }, ...spec });
 
+/** With bare pods: those of a ReplicaSet whose status lags count as used and as missing, which lends more. */
+async function fillShare(namespace) {
+  for (const name of ['one', 'two']) await eventually(() => cluster.admin.create(POD, plainPod(name, namespace)));
+}
+
 test('in a family of five, one namespace uses all that no share holds, and then another does', async () => {
   await cluster.readyTeam('five', { pods: 2, cpu: '10', budget: { pods: 22 }, burst: { pods: 40 } });
   for (const name of ['a', 'b', 'c', 'd']) await borrower(`five-${name}`, 'five');
   const pods = await watchPods(cluster, (namespace) => namespace.startsWith('team-five'));
-  // These fill their shares, and so hold headroom that has to be given back.
-  for (const name of ['c', 'd']) await deploy(`team-five-${name}`, 2);
+  // These hold headroom that has to be given back.
+  for (const name of ['c', 'd']) await fillShare(`team-five-${name}`);
   await cluster.sees(TEAMSPACE, 'five', undefined, { status: { budget: { lent: { pods: '2' } } } });
 
   await deploy('team-five-a', 30);
@@ -158,7 +163,7 @@ test('pods that something else refuses get no loan', async () => {
   await borrower('stuck-b', 'stuck');
   await cluster.admin.create(JOB, running(JOB, 'team-stuck-a', 30, 'never', { hostPID: true }));
   await cluster.event('never', 'FailedCreate', /hostPID/);
-  await deploy('team-stuck-a', 2);
+  await fillShare('team-stuck-a');
   await hasQuota(cluster, 'team-stuck-a', { pods: '3' });
   await deploy('team-stuck-b', 9);
   await hasPods(cluster, 'team-stuck-b', 9, 20_000);
