@@ -249,7 +249,7 @@ test('verify is unknown about a WebApp while its kind is not served', async () =
   }
 });
 
-test('a leader whose renewals are slow stays the leader when one of them gets no answer', async () => {
+test('a leader stays the leader when one renewal is slow and the next gets no answer', async () => {
   const worker = cluster.launch(...flags);
   await worker.logged(/^reconciling teamspaces/, 60_000);
   let renewals = 0;
