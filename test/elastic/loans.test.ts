@@ -6,6 +6,7 @@ import { TEAMSPACE } from '../../src/api/teamspace.js';
 import { WEBAPP } from '../../src/api/webapp.js';
 import { DEPLOYMENT, EVENT, JOB, LIMIT_RANGE, POD, STATEFUL_SET } from '../../src/kube/builtin.js';
 import { may } from '../support/access.js';
+import { fill } from '../support/budget.js';
 import { useCluster } from '../support/cluster.js';
 import { hasPods, hasQuota, running, scale, watchPods } from '../support/elastic.js';
 import { claim, condition, core, plainPod, team, teamClass, user, webApp } from '../support/objects.js';
@@ -20,9 +21,7 @@ const borrower = (name, parent, spec = {}) =>
   cluster.readyTeam(name, { parent, pods: 2, cpu: '10', burst: { pods: 40 }, ...spec });
 
 /** With bare pods: those of a ReplicaSet whose status lags count as used and as missing, which lends more. */
-async function fillShare(namespace) {
-  for (const name of ['one', 'two']) await eventually(() => cluster.admin.create(POD, plainPod(name, namespace)));
-}
+const fillShare = async (namespace) => expect(await fill(cluster, namespace, {}, 2)).toHaveLength(2);
 
 test('in a family of five, one namespace uses all that no share holds, and then another does', async () => {
   await cluster.readyTeam('five', { pods: 2, cpu: '10', budget: { pods: 22 }, burst: { pods: 40 } });
